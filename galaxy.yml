@@ -1,0 +1,24 @@
+---
+namespace: groundwork
+name: platform
+version: 0.1.0
+readme: README.md
+authors:
+  - The groundwork.platform maintainers
+description: Kubernetes platforms from an empty cloud account, with a true plan, no state file and your .tfvars unchanged
+license:
+  - GPL-3.0-or-later
+tags: [cloud, infrastructure, kubernetes, oci, openshift]
+repository: https://example.com/groundwork/platform
+dependencies: {}
+build_ignore:
+  - .*
+  - Makefile
+  - ansible.cfg
+  - artifacts
+  - collections
+  - molecule
+  - pyproject.toml
+  - tests
+  - tools
+  - "*.tar.gz"

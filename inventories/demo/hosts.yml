@@ -1,0 +1,5 @@
+---
+# One host is one cluster. Its groups choose its stacks.
+oci_openshift:
+  hosts:
+    openshift:

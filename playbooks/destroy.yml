@@ -1,0 +1,14 @@
+---
+- name: Remove the stacks of the hosts named in groundwork_confirm_destroy
+  hosts: all
+  gather_facts: false
+  vars:
+    ansible_connection: local
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
+  tasks:
+    - name: Run the stacks that the host's groups choose, wanting nothing
+      ansible.builtin.import_role:
+        name: groundwork.platform.groundwork
+        rolespec_validate: false
+      vars:
+        __groundwork_destroy: true

@@ -1,0 +1,6 @@
+from ..module_utils.oci.parts.iam import OPERATION
+from ..plugin_utils.actions import ModuleAction
+
+
+class ActionModule(ModuleAction):
+    operation = OPERATION

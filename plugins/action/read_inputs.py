@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from typing import Any
+
+from ..module_utils.operation import Params, Result
+from ..plugin_utils import libraries
+from ..plugin_utils.actions import ControllerAction
+
+if not libraries.MISSING:
+    from ..plugin_utils.inputs.gather import Gatherer
+    from ..plugin_utils.inputs.host import is_confirmed, read_host
+
+
+class ActionModule(ControllerAction):
+    def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
+        libraries.require_libraries()
+        destroy, inventory = args.get("destroy", False), [*task_vars["groups"]["all"], self.host]
+        gatherer = Gatherer(task_vars, self._templar)
+        try:
+            if destroy and not is_confirmed(gatherer, self.host, inventory, check_mode=self._task.check_mode):
+                self._display.display(f"{self.host} is not in groundwork_confirm_destroy, and is left alone.")
+                return {"stacks": [], "settings": {}}
+            has_module = self._shared_loader_obj.module_loader.has_plugin
+            return read_host(gatherer, self.host, args["groups"], destroy=destroy, has_module=has_module)
+        finally:
+            for warning in gatherer.warnings:
+                self._display.warning(warning)

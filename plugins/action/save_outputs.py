@@ -1,0 +1,25 @@
+from __future__ import annotations
+
+from typing import Any
+
+from ..module_utils.errors import GroundworkError
+from ..module_utils.operation import Params, Result
+from ..plugin_utils.actions import ControllerAction
+from ..plugin_utils.artifacts import Artifacts
+
+
+class ActionModule(ControllerAction):
+    def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
+        artifacts = Artifacts(args["directory"], self.host, args["stack"])
+        try:
+            if self._task.check_mode:
+                pass
+            elif args["outputs"]:
+                artifacts.save(args["owner"], args["outputs"])
+                self._display.display(f"The outputs of {self.host} are in {artifacts.outputs_file}")
+            else:
+                artifacts.forget(args["owner"])
+        except OSError as error:
+            raise GroundworkError(f"Can't write {artifacts.outputs_file}: {error.strerror}.") from None
+        # The file is a report. A job with no lasting disk writes it each time, and has changed nothing by that.
+        return {"changed": False, "path": str(artifacts.outputs_file)}

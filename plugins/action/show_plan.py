@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+from typing import Any
+
+from ansible import constants
+
+from ..module_utils.errors import GroundworkError, bulleted
+from ..module_utils.operation import Params, Result
+from ..module_utils.reconcile.report import render, totals
+from ..plugin_utils.actions import ControllerAction
+
+COLOURS = {"+": constants.COLOR_DIFF_ADD, "~": constants.COLOR_CHANGED, "-": constants.COLOR_DIFF_REMOVE}
+
+
+class ActionModule(ControllerAction):
+    def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
+        results = {stack: args["results"][stack] for stack in args["stacks"]}
+        changes = {stack: _gathered(parts, "changes") for stack, parts in results.items()}
+        for stack, entries in changes.items():
+            if entries:
+                self._display.display(f"\n{self.host}: {stack}")
+            for line in render(entries, values=self._task.diff):
+                self._display.display(f"  {line}", color=COLOURS.get(line[0]))
+        everything = [entry for entries in changes.values() for entry in entries]
+        total = totals(everything) if everything else "nothing to do"
+        self._display.display(f"\nPlan for {self.host}: {total}.")
+        if refusals := [refusal for parts in results.values() for refusal in _gathered(parts, "refusals")]:
+            raise GroundworkError(bulleted(f"The plan for {self.host} is refused, and nothing was changed:", refusals))
+        deletes = sum(entry["action"] == "delete" for entry in everything)
+        # In a real run it is the later passes that change things.
+        changed = bool(everything and self._task.check_mode)
+        return {"changed": changed, "changes": changes, "writes": len(everything) - deletes, "deletes": deletes}
+
+
+def _gathered(parts: list[Result], field: str) -> list[Any]:
+    return [item for part in parts for item in part[field]]

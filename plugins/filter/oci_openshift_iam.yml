@@ -1,0 +1,20 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+DOCUMENTATION:
+  name: oci_openshift_iam
+  short_description: The nodes' dynamic groups, and the control plane's policy
+  version_added: 0.1.0
+  author: The groundwork.platform maintainers
+  description:
+    - The nodes' dynamic groups, and the control plane's policy.
+  options:
+    _input:
+      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      type: dict
+EXAMPLES: 'wanted: "{{ settings | groundwork.platform.oci_openshift_iam }}"
+
+  '
+RETURN:
+  _value:
+    description: Plain data. For a destroy it is empty, or nearly.
+    type: dict

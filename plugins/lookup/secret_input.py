@@ -1,0 +1,49 @@
+"""Reads a secret input where it is used, so that no result or fact has to carry it there."""
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+name: secret_input
+short_description: The value of a stack's secret input
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - A stack's checked settings hold its secrets masked. This reads one again, from the variables or the tfvars files.
+  - Give the result only to an option that is marked as secret.
+options:
+  _terms:
+    description: The stack, then the input's name without the stack's prefix.
+    type: list
+    elements: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Import the image
+  groundwork.platform.oci_image:
+    owner: example
+    part: image
+    compartment_id: "{{ compartment_id }}"
+    name: example
+    source_uri: "{{ lookup('groundwork.platform.secret_input', 'oci_openshift', 'image_source_uri') }}"
+"""
+
+RETURN = r"""
+_value:
+  description: The secret, or empty text if it is not set.
+  type: str
+"""
+
+from typing import Any
+
+from ansible.plugins.lookup import LookupBase
+
+from ..plugin_utils.inputs.gather import Gatherer
+from ..plugin_utils.stacks import STACKS
+
+
+class LookupModule(LookupBase):
+    def run(self, terms: list[str], variables: dict[str, Any], **_: Any) -> list[str]:
+        stack, name = terms
+        given = Gatherer(variables, self._templar).given(stack, STACKS[stack].settings, [name]) or {}
+        return [str(given[name].value).strip() if name in given else ""]

@@ -1,0 +1,13 @@
+"""The one exception that users see, as a message and never as a traceback."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class GroundworkError(Exception):
+    """A failure whose text says what went wrong and, where there is one, the way out."""
+
+
+def bulleted(heading: str, problems: Iterable[str]) -> str:
+    return "\n".join([heading, *(f"  - {problem}" for problem in problems)])

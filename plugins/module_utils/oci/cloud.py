@@ -1,0 +1,154 @@
+"""Calls to OCI: clients, the home region, retries and paging. Bodies and replies are the API's own JSON."""
+
+from __future__ import annotations
+
+import re
+import threading
+import uuid
+from collections.abc import Callable
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from ..errors import GroundworkError
+from ..operation import Params, Runtime
+from ..reconcile.model import Scope
+from ..waiting import Waiter
+from .auth import credentials
+from .errors import Refused, Unreachable
+from .sdk import oci, require_sdk
+
+T = TypeVar("T")
+
+CLIENTS = {
+    "compute": "core.ComputeClient",
+    "dns": "dns.DnsClient",
+    "identity": "identity.IdentityClient",
+    "load_balancer": "load_balancer.LoadBalancerClient",
+    "network": "core.VirtualNetworkClient",
+    "object_storage": "object_storage.ObjectStorageClient",
+    "pools": "core.ComputeManagementClient",
+    "work_requests": "work_requests.WorkRequestClient",
+}
+# Identity in the home region, the only one that takes its writes and is sure to show them.
+HOME = "home"
+
+RETRY_SECONDS = 600
+# An endpoint that has never answered is more likely wrong than busy.
+FIRST_CONTACT_SECONDS = 2
+CONNECT_AND_READ_SECONDS = (5, 60)
+
+
+class Cloud:
+    def __init__(self, params: Params, runtime: Runtime) -> None:
+        require_sdk()
+        self.params = params
+        self.scope = Scope(params["owner"], params["part"])
+        self.compartment: str = params["compartment_id"]
+        self.wait = Waiter(params["wait_timeout"], runtime.progress).until
+        self._runtime = runtime
+        self._config, self._signer = credentials(params)
+        self.tenancy: str = self._config["tenancy"]
+        self._clients: dict[str, Any] = {}
+        self._lock = threading.RLock()
+        # Only a plan that got answers is followed by these phases.
+        self._answered = params["phase"] in ("apply", "prune")
+        self._transient = oci.retry.retry_checkers.TimeoutConnectionAndServiceErrorRetryChecker()
+        self._backoff = oci.retry.ExponentialBackoffWithFullJitterEqualForThrottlesRetryStrategy(
+            0.2, 2, 15, oci.retry.retry_checkers.RetryCheckerContainer([self])
+        )
+
+    def once(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
+        """One attempt. A write with no retry token goes through here, inside `retrying` and after a fresh look."""
+        client = self._client(service)
+        self._runtime.exit_if_abandoned()
+        name = call.title().replace("_", "")
+        try:
+            response = getattr(client, call)(*args, **kwargs)
+        except oci.exceptions.ServiceError as error:
+            self._answered = True
+            raise Refused(name, error) from error
+        except OSError as error:
+            raise Unreachable(name, re.sub(r"/\d{8}$", "", client.base_client.endpoint), error) from error
+        self._answered = True
+        return response
+
+    def retrying(self, attempt: Callable[[], T]) -> T:
+        """Repeat the attempt after throttling, a server error, a lost reply or a lost race."""
+        # The SDK asks for the function's name, which a partial lacks.
+        return self._backoff.make_retrying_call(lambda: attempt())
+
+    def call(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
+        """A call that is safe to repeat."""
+        return self.retrying(partial(self.once, service, call, *args, **kwargs))
+
+    def call_with_token(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
+        """A write that OCI carries out once, however often it is sent."""
+        return self.call(service, call, *args, opc_retry_token=uuid.uuid4().hex, **kwargs)
+
+    def call_unless_gone(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
+        """For a resource that was listed a moment ago, so that 404 does not mean a missing permission."""
+        try:
+            return self.call(service, call, *args, **kwargs)
+        except Refused as error:
+            if error.status == 404:
+                return None
+            raise
+
+    def pages(self, service: str, call: str, *args: Any, **kwargs: Any) -> list[dict[str, Any]]:
+        items = []
+        while True:
+            response = self.call(service, call, *args, **kwargs)
+            items += response.data["items"] if isinstance(response.data, dict) else response.data
+            if not response.next_page:
+                return items
+            kwargs["page"] = response.next_page
+
+    def should_retry(self, exception: Exception, _: None, *, total_time_elapsed: float, **__: Any) -> bool:
+        """Asked by the SDK's retry strategy."""
+        limit = min(RETRY_SECONDS, self.params["wait_timeout"]) if self._answered else FIRST_CONTACT_SECONDS
+        if isinstance(exception, Refused):
+            transient = exception.status == 412 or self._transient.should_retry(exception.__cause__)
+        else:
+            transient = isinstance(exception, Unreachable)
+        retry = transient and total_time_elapsed < limit
+        if retry and total_time_elapsed > 5:
+            self._runtime.progress(f"trying again: {exception}")
+        return retry
+
+    @cached_property
+    def home_region(self) -> str:
+        if self.params.get("home_region"):
+            return self.params["home_region"]
+        regions = self.call("identity", "list_region_subscriptions", self.tenancy).data
+        return next(region["regionName"] for region in regions if region["isHomeRegion"])
+
+    def _client(self, service: str) -> Any:
+        # Outside the lock: finding the home region is itself a call.
+        region = self.home_region if service == HOME else self._config["region"]
+        with self._lock:
+            if service not in self._clients:
+                self._clients[service] = self._connect("identity" if service == HOME else service, region)
+            return self._clients[service]
+
+    def _connect(self, service: str, region: str) -> Any:
+        endpoint = self.params["endpoint_url"]
+        if endpoint and not re.match(r"https?://[^/\s]", endpoint, re.IGNORECASE):
+            raise GroundworkError(f"OCI_ENDPOINT_URL is {endpoint!r}. It must begin with http:// or https://.")
+        client = attrgetter(CLIENTS[service])(oci)(
+            # Behind one address for all regions, only the user agent tells which one is meant.
+            {**self._config, "region": region, "additional_user_agent": f"groundwork.platform region/{region}"},
+            signer=self._signer,
+            service_endpoint=endpoint.rstrip("/") if endpoint else None,
+            timeout=CONNECT_AND_READ_SECONDS,
+            retry_strategy=oci.retry.NoneRetryStrategy(),
+            # The breaker counts throttling as failure, and would stop all calls for 30 s.
+            circuit_breaker_strategy=oci.circuit_breaker.NoCircuitBreakerStrategy(),
+            skip_deserialization=True,
+            client_level_realm_specific_endpoint_template_enabled=self.params[
+                "realm_specific_endpoint_template_enabled"
+            ],
+        )
+        if self.params["cert_bundle"]:
+            client.base_client.session.verify = self.params["cert_bundle"]
+        return client

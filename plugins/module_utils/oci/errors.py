@@ -1,0 +1,45 @@
+"""The SDK's exceptions as messages that name the call and keep the cloud's own words."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..errors import GroundworkError
+from ..redaction import MASK
+
+_HINTS = {
+    401: " Check the credentials, the region and this machine's clock.",
+    404: " OCI also says this when a policy does not allow the call.",
+}
+_UNKNOWN_TAG = re.compile(r"invalid tags|tag.*(does not exist|not found|not authorized)", re.IGNORECASE)
+
+
+def without_tokens(text: str) -> str:
+    """A pre-authenticated request's token is a secret, whatever part of its URL is quoted."""
+    return re.sub(r"/p/[^/\s]+", f"/p/{MASK}", text)
+
+
+class Refused(GroundworkError):
+    """OCI answered with an error."""
+
+    def __init__(self, call: str, error: Any) -> None:
+        self.status: int = error.status
+        self.reason = without_tokens(str(error.message or "")).rstrip(".")
+        request = f" (opc-request-id {error.request_id})" if error.request_id else ""
+        super().__init__(
+            f"{call} got {error.status} {error.code}: {self.reason}{request}.{_HINTS.get(self.status, '')}"
+        )
+
+    @property
+    def about_unknown_tag(self) -> bool:
+        return self.status == 400 and bool(_UNKNOWN_TAG.search(self.reason))
+
+
+class Unreachable(GroundworkError):
+    """No answer came."""
+
+    def __init__(self, call: str, endpoint: str, error: BaseException) -> None:
+        while cause := error.__cause__ or error.__context__:
+            error = cause
+        super().__init__(f"Can't reach OCI at {endpoint} for {call}: {getattr(error, 'strerror', None) or error}.")

@@ -1,0 +1,54 @@
+"""The three ways out of a VCN."""
+
+from __future__ import annotations
+
+import re
+
+from ...errors import GroundworkError
+from ...reconcile.model import Fields, Found, Want
+from ..cloud import Cloud
+from .vcn import InVcn
+
+# Stands for the region's "All REGION Services In Oracle Services Network", which is looked up only to write it.
+ALL_SERVICES = "all-services"
+
+
+def is_all_services(name_or_label: str) -> bool:
+    return bool(re.fullmatch(r"all.*services.in.oracle.services.network", name_or_label, re.IGNORECASE))
+
+
+def all_services(cloud: Cloud) -> Fields:
+    for service in cloud.pages("network", "list_services"):
+        if is_all_services(service["name"]):
+            return service
+    raise GroundworkError("this region lists no service for all of the Oracle Services Network")
+
+
+class InternetGateway(InVcn):
+    label = "internet gateway"
+    noun = "internet_gateway"
+    editable = ("displayName", "isEnabled")
+
+
+class NatGateway(InVcn):
+    label = "NAT gateway"
+    noun = "nat_gateway"
+    editable = ("displayName", "blockTraffic")
+    outputs = ("id", "natIp")
+
+
+class ServiceGateway(InVcn):
+    label = "service gateway"
+    noun = "service_gateway"
+    editable = ("displayName", "blockTraffic", "services")
+
+    def view(self, have: Found, want: Want) -> Fields:
+        names = [service["serviceName"] for service in have.data["services"]]
+        return {"services": [ALL_SERVICES if is_all_services(name) else name for name in names]}
+
+    def body(self, fields: Fields, have: Found | None) -> Fields:
+        if "services" in fields:
+            fields["services"] = [{"serviceId": all_services(self.cloud)["id"]}]
+        if have is None:
+            del fields["blockTraffic"]
+        return fields

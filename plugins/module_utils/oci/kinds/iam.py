@@ -1,0 +1,39 @@
+"""Dynamic groups and policies."""
+
+from __future__ import annotations
+
+from ...reconcile.model import Fields, Found, Want
+from ..cloud import HOME
+from ..resource import Resource
+
+
+class Named(Resource):
+    service = HOME
+    name_field = "name"
+
+    def view(self, have: Found, want: Want) -> Fields:
+        # Names are the same to OCI in any letter case.
+        return {"name": want.name}
+
+
+class DynamicGroup(Named):
+    label = "dynamic group"
+    noun = "dynamic_group"
+    editable = ("description", "matchingRule")
+    listed_in_brief = True
+
+    def listing(self, parent: Found | None) -> list[Fields]:
+        return self.cloud.pages(HOME, "list_dynamic_groups", self.cloud.tenancy)
+
+    def placement(self, parent: Found | None) -> Fields:
+        return {"compartmentId": self.cloud.tenancy}
+
+
+class Policy(Named):
+    label = "policy"
+    noun = "policy"
+    uses = (DynamicGroup,)
+    editable = ("description", "statements")
+
+    def listing(self, parent: Found | None) -> list[Fields]:
+        return self.cloud.pages(HOME, "list_policies", self.cloud.compartment)

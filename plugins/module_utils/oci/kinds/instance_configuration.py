@@ -1,0 +1,52 @@
+"""Instance configurations. What they launch can't be changed, so a change makes a successor."""
+
+from __future__ import annotations
+
+from ...reconcile.differences import Difference, differences
+from ...reconcile.model import Fields, Found, Want
+from .. import marks
+from ..availability_domains import AvailabilityDomains
+from ..cloud import Cloud
+from ..resource import TAG_FIELDS, Resource
+
+
+class InstanceConfiguration(Resource):
+    label = "instance configuration"
+    service = "pools"
+    noun = "instance_configuration"
+    replaced_by = ("shape", "shapeConfig", "sourceDetails", "createVnicDetails", "nodeTags")
+    shown = ("shape",)
+    listed_in_brief = True
+
+    def __init__(self, cloud: Cloud, domains: AvailabilityDomains) -> None:
+        super().__init__(cloud)
+        self._domains = domains
+
+    def view(self, have: Found, want: Want) -> Fields:
+        launch = _launch(have)
+        return {name: launch.get(name) for name in self.replaced_by} | {"nodeTags": want.fields["nodeTags"]}
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        # Whole, so that a tag which left the inputs is noticed. Nobody else can have added one.
+        launch, wanted = _launch(have), want.fields["nodeTags"]
+        defined = marks.respell(marks.flat_tags(launch.get("definedTags")), wanted["definedTags"])
+        live = {"freeformTags": launch.get("freeformTags") or {}, "definedTags": defined}
+        return super().compare(have, want) + differences(live, wanted, ("nodeTags",))
+
+    def body(self, fields: Fields, have: Found | None) -> Fields:
+        if have:
+            return fields
+        launch = {name: fields.pop(name) for name in self.replaced_by if name in fields}
+        freeform, defined = map(launch.pop("nodeTags").get, TAG_FIELDS)
+        launch |= {
+            "compartmentId": self.cloud.compartment,
+            # The pool's placement overrides it.
+            "availabilityDomain": self._domains.name(1),
+            "freeformTags": freeform,
+            "definedTags": marks.nested_tags(defined),
+        }
+        return fields | {"source": "NONE", "instanceDetails": {"instanceType": "compute", "launchDetails": launch}}
+
+
+def _launch(have: Found) -> Fields:
+    return (have.data.get("instanceDetails") or {}).get("launchDetails") or {}

@@ -1,0 +1,108 @@
+"""Instance pools, and their attachments to load balancers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...reconcile.model import Change, Fields, Found, State, Want
+from ..availability_domains import AvailabilityDomains, number_of
+from ..cloud import Cloud
+from ..resource import Resource
+from .instance_configuration import InstanceConfiguration
+
+MAX_ATTACHMENTS = 6
+
+
+@dataclass(frozen=True)
+class Attachment:
+    load_balancer_id: str
+    backend_set: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.backend_set}:{self.port} on {self.load_balancer_id}"
+
+    def target(self) -> Fields:
+        return {"loadBalancerId": self.load_balancer_id, "backendSetName": self.backend_set}
+
+    def to_api(self) -> Fields:
+        return self.target() | {"port": self.port, "vnicSelection": "PrimaryVnic"}
+
+
+class InstancePool(Resource):
+    label = "instance pool"
+    service = "pools"
+    noun = "instance_pool"
+    delete_verb = "terminate"
+    uses = (InstanceConfiguration,)
+    editable = (
+        "displayName",
+        "instanceConfigurationId",
+        "size",
+        "placement",
+        "instanceDisplayNameFormatter",
+        "instanceHostnameFormatter",
+    )
+    shared = ("loadBalancers",)
+    holds = "its nodes and their boot volumes"
+    shown = ("size",)
+    listed_in_brief = True
+
+    def __init__(self, cloud: Cloud, domains: AvailabilityDomains) -> None:
+        super().__init__(cloud)
+        self._domains = domains
+
+    def as_found(self, data: Fields, parent: Found | None) -> Found:
+        found = super().as_found(data, parent)
+        moving = {one["lifecycleState"] for one in data.get("loadBalancers") or []} & {"ATTACHING", "DETACHING"}
+        if moving and found.state is State.READY:
+            found.state, found.status = State.BUSY, moving.pop()
+        return found
+
+    def view(self, have: Found, want: Want) -> Fields:
+        places = have.data["placementConfigurations"]
+        subnet = (places[0].get("primaryVnicSubnets") or {}).get("subnetId") or places[0].get("primarySubnetId")
+        domains = [number_of(place["availabilityDomain"]) for place in places]
+        return {"placement": {"subnetId": subnet, "availabilityDomains": domains}, "loadBalancers": _attached(have)}
+
+    def objections(self, change: Change) -> list[str]:
+        found = super().objections(change)
+        if want := change.want:
+            after = self.merged(change.have, want, ["loadBalancers"]) if change.have else want.fields
+            if len(after["loadBalancers"]) > MAX_ATTACHMENTS:
+                found.append(
+                    f"it would have {len(after['loadBalancers'])} attachments, and OCI allows {MAX_ATTACHMENTS}"
+                )
+        return found
+
+    def loss(self, change: Change) -> str:
+        for difference in change.differences:
+            if difference.field == "size" and difference.new < difference.old:
+                return f"size: {difference.old} -> {difference.new} would terminate nodes, of OCI's choosing"
+            if difference.field == "placement.availabilityDomains" and difference.old:
+                return f"{difference.field} would lose {difference.old}, and with that may lose the nodes there"
+        return super().loss(change)
+
+    def body(self, fields: Fields, have: Found | None) -> Fields:
+        if placement := fields.pop("placement", None):
+            subnet = {"primaryVnicSubnets": {"subnetId": placement["subnetId"]}}
+            names = map(self._domains.name, placement["availabilityDomains"])
+            fields["placementConfigurations"] = [{"availabilityDomain": name} | subnet for name in names]
+        if have is None:
+            fields["loadBalancers"] = [attachment.to_api() for attachment in fields["loadBalancers"]]
+        return fields
+
+    def update_entries(self, have: Found, want: Want, changed: set[str]) -> None:
+        # Detach first: a control plane uses every attachment that OCI allows.
+        for attachment in self.outdated(have, want, "loadBalancers"):
+            self.cloud.call_with_token("pools", "detach_load_balancer", have.id, attachment.target())
+            self.ready(have)
+        for attachment in want.fields["loadBalancers"]:
+            if attachment not in _attached(have):
+                self.cloud.call_with_token("pools", "attach_load_balancer", have.id, attachment.to_api())
+                self.ready(have)
+
+
+def _attached(pool: Found) -> list[Attachment]:
+    live = [one for one in pool.data.get("loadBalancers") or [] if one["lifecycleState"] in ("ATTACHED", "ATTACHING")]
+    return [Attachment(one["loadBalancerId"], one["backendSetName"], one["port"]) for one in live]

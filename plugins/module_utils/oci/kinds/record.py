@@ -1,0 +1,86 @@
+"""Address records. They take no tags, so a TXT record of the same name says whose they are."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from ...reconcile.differences import Difference, differences
+from ...reconcile.model import Fields, Found, Kind, Want
+from .. import marks
+from ..cloud import Cloud
+from .zone import Zone
+
+_MARK = re.compile(rf'"{marks.OWNER}=([^"]+)" *"{marks.KEY}=([^"]+)"')
+
+
+class Record(Kind):
+    label = "A record"
+    parent = Zone
+    replaced_by = ("domain",)
+    shown = ("addresses",)
+
+    def __init__(self, cloud: Cloud) -> None:
+        self.cloud = cloud
+
+    def find(self, parent: Found | None) -> list[Found]:
+        assert parent
+        by_domain = defaultdict(list)
+        for record in self.cloud.pages("dns", "get_zone_records", parent.id):
+            by_domain[record["domain"].lower()].append(record)
+        found = [one for domain, records in by_domain.items() if (one := self._as_found(domain, records, parent))]
+        # The zone must not be deleted from under another cluster.
+        parent.data["recordOwners"] = {one.owner for one in found if one.owner}
+        return found
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        addresses = [record for record in have.data["records"] if record["rtype"] == "A"]
+        live = {
+            "domain": have.name,
+            "addresses": [record["rdata"] for record in addresses],
+            "ttl": addresses[0]["ttl"] if addresses else want.fields["ttl"],
+            marks.OWNER: have.owner,
+        }
+        return differences(live, want.fields | {marks.OWNER: self.cloud.scope.owner})
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        assert parent
+        scope, base = self.cloud.scope, {"domain": want.name, "ttl": want.fields["ttl"]}
+        mark = " ".join(f'"{name}={value}"' for name, value in marks.owner_tags(scope, want.key).items())
+        records = [base | {"rtype": "A", "rdata": address} for address in want.fields["addresses"]]
+        self._replace(parent, want.name, [*records, base | {"rtype": "TXT", "rdata": mark}])
+        return self._found(want.name, scope.owner, scope.full_key(want.key), records, parent)
+
+    def update(self, have: Found, want: Want) -> Found:
+        return self.create(want, have.parent)
+
+    def delete(self, found: Found) -> None:
+        assert found.parent
+        self._replace(found.parent, found.name, [])
+
+    def _replace(self, zone: Found, domain: str, records: list[Fields]) -> None:
+        """Put these in place of the domain's addresses and our mark, in one call that OCI applies whole."""
+
+        def attempt() -> None:
+            live = self.cloud.pages("dns", "get_zone_records", zone.id, domain=domain)
+            old = [record for record in live if record["rtype"] == "A" or _mark(record)]
+            items = [{name: record[name] for name in ("domain", "rtype", "rdata")} for record in old]
+            items = [item | {"operation": "REMOVE"} for item in items] + [one | {"operation": "ADD"} for one in records]
+            if items:
+                self.cloud.once("dns", "patch_zone_records", zone.id, {"items": items})
+
+        self.cloud.retrying(attempt)
+
+    def _as_found(self, domain: str, records: list[Fields], zone: Found) -> Found | None:
+        mark = next(filter(None, map(_mark, records)), None)
+        if not mark and not any(record["rtype"] in ("A", "CNAME") for record in records):
+            return None
+        owner, key = mark.groups() if mark else (None, None)
+        return self._found(domain, owner, key, records, zone)
+
+    def _found(self, domain: str, owner: str | None, key: str | None, records: list[Fields], zone: Found) -> Found:
+        return Found(self, f"{zone.id}/{domain}", domain, owner, key, {"records": records}, zone)
+
+
+def _mark(record: Fields) -> re.Match[str] | None:
+    return _MARK.fullmatch(record["rdata"]) if record["rtype"] == "TXT" else None

@@ -1,0 +1,94 @@
+"""The VCN's DNS resolver, which OCI makes a minute or so after the VCN."""
+
+from __future__ import annotations
+
+from ...reconcile.differences import Difference
+from ...reconcile.model import Fields, Found, Kind, Want
+from ...reconcile.values import UNKNOWN
+from ...waiting import NotYet
+from ..cloud import Cloud
+from ..errors import Refused
+
+
+class Resolver:
+    def __init__(self, cloud: Cloud, vcn_id: str | None) -> None:
+        self.cloud = cloud
+        self.vcn_id = vcn_id
+        self.data: Fields = {}
+        self.etag: str | None = None
+
+    def look(self) -> None:
+        """Read it, if it is there yet."""
+        try:
+            self._read()
+        except NotYet:
+            self.data = {}
+
+    def wait(self) -> Fields:
+        self.cloud.wait("the VCN's DNS resolver", self._read)
+        return self.data
+
+    def _read(self) -> None:
+        if self.vcn_id in (None, UNKNOWN):
+            raise NotYet("no VCN")
+        try:
+            association = self.cloud.call("network", "get_vcn_dns_resolver_association", self.vcn_id).data
+        except Refused as error:
+            if error.status != 404:
+                raise
+            raise NotYet(error.reason) from None
+        if not association.get("dnsResolverId"):
+            raise NotYet(association["lifecycleState"])
+        response = self.cloud.call("dns", "get_resolver", association["dnsResolverId"], scope="PRIVATE")
+        self.data, self.etag = response.data, response.headers.get("etag")
+        if self.data["lifecycleState"] != "ACTIVE":
+            raise NotYet(self.data["lifecycleState"])
+
+
+class ViewAttachment(Kind):
+    """Lets the VCN resolve a private zone of another view. It is never taken off, and goes with the VCN."""
+
+    label = "attachment of view"
+
+    def __init__(self, resolver: Resolver, view_id: str) -> None:
+        self._resolver = resolver
+        self._view_id = view_id
+
+    def want(self) -> Want:
+        return Want(self, "view", self._view_id, {"vcnId": self._resolver.vcn_id})
+
+    def find(self, parent: Found | None) -> list[Found]:
+        self._resolver.look()
+        return [self._found()] if self._is_attached() else []
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        return []
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        resolver = self._resolver
+
+        def attempt() -> None:
+            data = resolver.wait()
+            if not self._is_attached():
+                body = {"attachedViews": [{"viewId": view} for view in (*self._attached(), self._view_id)]}
+                resolver.cloud.once("dns", "update_resolver", data["id"], body, scope="PRIVATE", if_match=resolver.etag)
+
+        resolver.cloud.retrying(attempt)
+        resolver.wait()
+        return self._found()
+
+    def update(self, have: Found, want: Want) -> Found:
+        raise AssertionError("it has no field that could differ")
+
+    def delete(self, found: Found) -> None:
+        raise AssertionError("it is only looked for while it is wanted")
+
+    def _attached(self) -> list[str]:
+        return [view["viewId"] for view in self._resolver.data.get("attachedViews") or []]
+
+    def _is_attached(self) -> bool:
+        return self._view_id in (self._resolver.data.get("defaultViewId"), *self._attached())
+
+    def _found(self) -> Found:
+        scope = self._resolver.cloud.scope
+        return Found(self, self._view_id, self._view_id, scope.owner, scope.full_key("view"), {})

@@ -1,0 +1,91 @@
+"""Security lists and network security groups. A rule is ours by its description, and all others stay."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Collection
+from functools import partial
+
+from ...reconcile.differences import Difference
+from ...reconcile.model import Fields, Found, Want
+from .. import marks
+from ..rules import Rule, Sorted
+from .vcn import InVcn
+
+RULES_PER_CALL = 25
+
+
+class WithRules(InVcn):
+    shown = ("rules",)
+
+    @abstractmethod
+    def live_rules(self, data: Fields) -> list[tuple[str, Fields]]:
+        """Each rule with its direction."""
+
+    @property
+    def mark(self) -> str:
+        return marks.rule_description(self.cloud.scope)
+
+    def sort(self, data: Fields, wanted: Collection[Rule]) -> Sorted:
+        return Sorted.of(self.live_rules(data), wanted, self.mark)
+
+    def view(self, have: Found, want: Want) -> Fields:
+        rules = self.sort(have.data, want.fields["rules"])
+        return {"rules": [rule for rule, _ in rules.marked + rules.bare]}
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        bare = [rule for rule, _ in self.sort(have.data, want.fields["rules"]).bare]
+        return super().compare(have, want) + ([Difference(("rules", "marked"), [], bare, minor=True)] if bare else [])
+
+
+class SecurityList(WithRules):
+    label = "security list"
+    noun = "security_list"
+    editable = ("displayName", "rules")
+
+    def live_rules(self, data: Fields) -> list[tuple[str, Fields]]:
+        return [(way, rule) for way in ("ingress", "egress") for rule in data[f"{way}SecurityRules"]]
+
+    def body(self, fields: Fields, have: Found | None) -> Fields:
+        if "rules" in fields:
+            wanted = fields.pop("rules")
+            rules = [(rule, rule.to_api(self.mark)) for rule in wanted]
+            rules += self.sort(have.data, wanted).theirs if have else []
+            for way in ("ingress", "egress"):
+                fields[f"{way}SecurityRules"] = [data for rule, data in rules if rule.direction == way]
+        return fields
+
+
+class SecurityGroup(WithRules):
+    label = "network security group"
+    noun = "network_security_group"
+
+    def details(self, found: Found) -> Fields:
+        return {"rules": self.cloud.pages("network", "list_network_security_group_security_rules", found.id)}
+
+    def live_rules(self, data: Fields) -> list[tuple[str, Fields]]:
+        return [(rule["direction"].lower(), rule) for rule in data["rules"]]
+
+    def body(self, fields: Fields, have: Found | None) -> Fields:
+        fields.pop("rules", None)
+        return fields
+
+    def update_entries(self, have: Found, want: Want, changed: set[str]) -> None:
+        # These calls take no retry token, so each attempt lists the rules again.
+        self.cloud.retrying(partial(self._write_rules, have, want.fields["rules"]))
+
+    def _write_rules(self, group: Found, wanted: list[Rule]) -> None:
+        def body(rule: Rule) -> Fields:
+            return rule.to_api(self.mark) | {"direction": rule.direction.upper()}
+
+        live = self.sort(self.details(group), wanted)
+        present = {rule for rule, _ in live.marked + live.bare}
+        # New rules first, so that traffic which both allow is never cut.
+        self._send("add", group, "securityRules", [body(rule) for rule in wanted if rule not in present])
+        self._send("update", group, "securityRules", [body(rule) | {"id": data["id"]} for rule, data in live.bare])
+        self._send("remove", group, "securityRuleIds", [data["id"] for rule, data in live.marked if rule not in wanted])
+
+    def _send(self, verb: str, group: Found, field: str, items: list[Fields] | list[str]) -> None:
+        for start in range(0, len(items), RULES_PER_CALL):
+            batch = {field: items[start : start + RULES_PER_CALL]}
+            self.cloud.once("network", f"{verb}_network_security_group_security_rules", group.id, batch)

@@ -1,0 +1,33 @@
+"""Subnets."""
+
+from __future__ import annotations
+
+from ipaddress import IPv4Network
+
+from ...reconcile.model import Change
+from .route_table import RouteTable
+from .security import SecurityList
+from .vcn import InVcn
+
+
+class Subnet(InVcn):
+    label = "subnet"
+    noun = "subnet"
+    uses = (RouteTable, SecurityList)
+    editable = ("displayName", "cidrBlock", "routeTableId", "securityListIds")
+    shared = ("securityListIds",)
+    fixed = ("dnsLabel", "prohibitPublicIpOnVnic")
+    shown = ("cidrBlock",)
+
+    def objections(self, change: Change) -> list[str]:
+        found = super().objections(change)
+        if change.have and change.want:
+            old, new = (IPv4Network(fields["cidrBlock"]) for fields in (change.have.data, change.want.fields))
+            vcn_block = IPv4Network(self.cloud.params["vcn"]["cidr"])
+            if old.network_address != new.network_address:
+                found.append(f"cidrBlock: {old} -> {new} can't be changed: OCI resizes a subnet, but never moves it")
+            elif not old.subnet_of(vcn_block):
+                found.append(
+                    f"{old} does not fit in {vcn_block}. Shrink the subnet in one run, and the VCN in the next"
+                )
+        return found

@@ -1,0 +1,111 @@
+"""Tag namespaces and their tags. Both are retired before they are deleted, and come back when wanted again."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from ...errors import GroundworkError
+from ...reconcile.model import Fields, Found, State, Want
+from ...waiting import NotYet
+from ..cloud import HOME
+from ..errors import Refused
+from ..resource import Resource
+
+_one_deletion = threading.Lock()
+
+
+class Retirable(Resource):
+    service = HOME
+    name_field = "name"
+
+    def body(self, fields: Fields, have: Found | None) -> Fields:
+        if have is None:
+            del fields["isRetired"]
+        return fields
+
+    def view(self, have: Found, want: Want) -> Fields:
+        # Names are the same to OCI in any letter case.
+        return {"name": want.name, "isRetired": bool(have.data.get("isRetired"))}
+
+    def send_delete(self, found: Found) -> Any:
+        if not found.data.get("isRetired"):
+            self.send_update(found, {"isRetired": True}, None)
+        return super().send_delete(found)
+
+
+class TagNamespace(Retirable):
+    label = "tag namespace"
+    noun = "tag_namespace"
+    editable = ("description", "isRetired")
+    fixed = ("compartmentId",)
+
+    def listing(self, parent: Found | None) -> list[Fields]:
+        # The name is unique in the whole tenancy.
+        return self.cloud.pages(HOME, "list_tag_namespaces", self.cloud.tenancy, include_subcompartments=True)
+
+
+class Tag(Retirable):
+    label = "tag"
+    noun = "tag"
+    parent = TagNamespace
+    editable = ("description", "isRetired", "isCostTracking", "validator")
+    listed_in_brief = True
+
+    def listing(self, parent: Found | None) -> list[Fields]:
+        assert parent
+        return self.cloud.pages(HOME, "list_tags", parent.id)
+
+    def address(self, found: Found) -> tuple[str, ...]:
+        assert found.parent
+        return found.parent.id, found.name
+
+    def fetch(self, found: Found) -> tuple[Found | None, str | None]:
+        # A tag is addressed by name, and its successor may have taken that.
+        fresh, etag = super().fetch(found)
+        return (fresh, etag) if fresh and fresh.id == found.id else (None, None)
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return super().view(have, want) | {"validator": (have.data.get("validator") or {}).get("values") or []}
+
+    def body(self, fields: Fields, have: Found | None) -> Fields:
+        if values := fields.pop("validator", None):
+            fields["validator"] = {"validatorType": "ENUM", "values": values}
+        elif have and values is not None:
+            fields["validator"] = {"validatorType": "DEFAULT"}
+        return super().body(fields, have)
+
+    def placement(self, parent: Found | None) -> Fields:
+        return {}
+
+    def send_create(self, body: Fields, parent: Found | None) -> Fields:
+        assert parent
+        return self.cloud.call_with_token(HOME, "create_tag", parent.id, body).data
+
+    def delete(self, found: Found) -> None:
+        """A tenancy deletes one tag at a time, so wait for our own others and for anybody else's."""
+
+        def probe() -> None:
+            try:
+                super(Tag, self).delete(found)
+            except Refused as error:
+                if error.status not in (409, 429) or found.state is State.DYING:
+                    raise
+                raise NotYet(error.reason) from None
+
+        with _one_deletion:
+            self.cloud.wait(f"a turn to delete tag {found.name}", probe)
+
+    def finish(self, response: Any) -> None:
+        request = response.headers.get("opc-work-request-id") if response else None
+
+        def probe() -> None:
+            status = self.cloud.call(HOME, "get_tagging_work_request", request).data["status"]
+            if status in ("ACCEPTED", "IN_PROGRESS", "CANCELING"):
+                raise NotYet(status)
+            if status != "SUCCEEDED":
+                errors = self.cloud.pages(HOME, "list_tagging_work_request_errors", request)
+                raise GroundworkError(f"its work request ended {status}. {' '.join(one['message'] for one in errors)}")
+
+        if request:
+            self.cloud.wait("the tag to be taken off every resource", probe)

@@ -1,0 +1,61 @@
+"""DNS zones, public or private to a VCN."""
+
+from __future__ import annotations
+
+from ...reconcile.model import Change, Fields, Found, Want
+from ...reconcile.parallel import side_by_side
+from ..cloud import Cloud
+from ..resource import Resource
+from .resolver import Resolver
+
+
+class Zone(Resource):
+    label = "DNS zone"
+    service = "dns"
+    noun = "zone"
+    name_field = "name"
+    editable = ()
+    replaced_by = ("name", "scope", "vcnId")
+    holds = "all its records"
+    shown = ("scope",)
+
+    def __init__(self, cloud: Cloud, resolver: Resolver | None) -> None:
+        super().__init__(cloud)
+        self._resolver = resolver
+
+    def listing(self, parent: Found | None) -> list[Fields]:
+        def in_scope(scope: str) -> list[Fields]:
+            return self.cloud.pages("dns", "list_zones", self.cloud.compartment, scope=scope)
+
+        def look_for_view() -> list[Fields]:
+            if self._resolver:
+                self._resolver.look()
+            return []
+
+        lists = side_by_side([lambda: in_scope("GLOBAL"), lambda: in_scope("PRIVATE"), look_for_view])
+        return [zone for zones in lists for zone in zones]
+
+    def view(self, have: Found, want: Want) -> Fields:
+        view = have.data.get("viewId")
+        in_our_vcn = self._resolver and view and view == self._resolver.data.get("defaultViewId")
+        return {"name": have.name.lower(), "vcnId": want.fields.get("vcnId") if in_our_vcn else view}
+
+    def takes_the_name(self, found: Found, want: Want) -> bool:
+        # Each VCN has its own view, so private zones of one name can stand side by side.
+        return not any(difference.path[0] in self.replaced_by for difference in self.compare(found, want))
+
+    def body(self, fields: Fields, have: Found | None) -> Fields:
+        if have is None:
+            fields |= {"zoneType": "PRIMARY", "migrationSource": "NONE"}
+        if fields.pop("vcnId", None) and self._resolver:
+            fields["viewId"] = self._resolver.wait()["defaultViewId"]
+        return fields
+
+    def send_create(self, body: Fields, parent: Found | None) -> Fields:
+        return self.cloud.call_with_token("dns", "create_zone", body, scope=body["scope"]).data
+
+    def objections(self, change: Change) -> list[str]:
+        if change.action != "delete" or not change.have:
+            return super().objections(change)
+        owners = sorted(change.have.data.get("recordOwners", set()) - {self.cloud.scope.owner})
+        return [f"it still holds records of {', '.join(owners)}. Destroy or move those first"] if owners else []

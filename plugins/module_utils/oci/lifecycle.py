@@ -1,0 +1,137 @@
+"""Finding, creating, waiting for and deleting an OCI resource, by the SDK's naming conventions."""
+
+from __future__ import annotations
+
+import time
+from abc import ABC
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+from ..errors import GroundworkError
+from ..reconcile.model import Fields, Found, Kind, State
+from ..waiting import NotYet
+from . import marks
+from .cloud import Cloud
+from .errors import Refused
+
+T = TypeVar("T")
+
+GONE = ("TERMINATED", "DELETED")
+STATES = {
+    **dict.fromkeys(("", "ACTIVE", "AVAILABLE", "INACTIVE", "RUNNING", "STOPPED", "EXPORTING"), State.READY),
+    **dict.fromkeys(("TERMINATING", "DELETING"), State.DYING),
+    **dict.fromkeys(("FAILED", "DISABLED"), State.FAILED),
+}
+# How long a read may still show what was there before a write.
+READ_LAG_SECONDS = 20
+
+
+class Lifecycle(Kind, ABC):
+    service: ClassVar[str]
+    # As in get_NOUN, list_NOUNs, create_NOUN, update_NOUN and delete_NOUN.
+    noun: ClassVar[str]
+    name_field: ClassVar[str] = "displayName"
+    delete_verb: ClassVar[str] = "delete"
+    # True where a listing gives summaries only.
+    listed_in_brief: ClassVar[bool] = False
+
+    def __init__(self, cloud: Cloud) -> None:
+        self.cloud = cloud
+
+    def listing(self, parent: Found | None) -> list[Fields]:
+        return self.cloud.pages(self.service, f"list_{self.noun}s", self.cloud.compartment)
+
+    def address(self, found: Found) -> tuple[str, ...]:
+        """The arguments by which the SDK's calls name it."""
+        return (found.id,)
+
+    def details(self, found: Found) -> Fields:
+        """What takes further calls to read."""
+        return {}
+
+    def failure(self, found: Found) -> str:
+        """The cloud's own words on why it failed."""
+        return ""
+
+    def as_found(self, data: Fields, parent: Found | None) -> Found:
+        tags, status = data.get("freeformTags") or {}, data.get("lifecycleState") or ""
+        name, state = data.get(self.name_field) or "", STATES.get(status, State.BUSY)
+        owner, key = tags.get(marks.OWNER), tags.get(marks.KEY)
+        return Found(self, data.get("id") or name, name, owner, key, data, parent, state, status)
+
+    def find(self, parent: Found | None) -> list[Found]:
+        return [self.as_found(data, parent) for data in self.listing(parent) if data.get("lifecycleState") not in GONE]
+
+    def read(self, found: Found) -> None:
+        if self.listed_in_brief:
+            fresh = self.as_found(self.cloud.call(self.service, f"get_{self.noun}", *self.address(found)).data, None)
+            found.data, found.state, found.status = fresh.data, fresh.state, fresh.status
+        found.data |= self.details(found)
+
+    def fetch(self, found: Found) -> tuple[Found | None, str | None]:
+        """The resource as it is now, or None if it is not to be seen, and its etag."""
+        response = self.cloud.call_unless_gone(self.service, f"get_{self.noun}", *self.address(found))
+        if response is None:
+            return None, None
+        return self.as_found(response.data, found.parent), response.headers.get("etag")
+
+    def settle(self, found: Found) -> Found:
+        fresh, _ = self.ready(found)
+        fresh.data |= self.details(fresh)
+        return fresh
+
+    def ready(self, found: Found) -> tuple[Found, str | None]:
+        started = time.monotonic()
+
+        def probe() -> tuple[Found, str | None]:
+            fresh, etag = self.fetch(found)
+            if fresh is None and time.monotonic() - started < READ_LAG_SECONDS:
+                raise NotYet("not visible")
+            if fresh is None or fresh.status in GONE or not fresh.usable:
+                raise GroundworkError(f"it ended {fresh.status if fresh else 'deleted'}. {self.failure(found)}".strip())
+            if fresh.state is State.BUSY:
+                raise NotYet(fresh.status)
+            return fresh, etag
+
+        return self.cloud.wait(f"{self.label} {found.name}", probe)
+
+    def delete(self, found: Found) -> None:
+        def attempt() -> Any:
+            fresh, _ = self.fetch(found)
+            if fresh is None or fresh.status in GONE or fresh.state is State.DYING:
+                return None
+            return self.send_delete(fresh)
+
+        self.finish(self.cloud.retrying(attempt))
+        started = time.monotonic()
+
+        def probe() -> None:
+            fresh, _ = self.fetch(found)
+            if fresh is None or fresh.status in GONE:
+                return
+            if fresh.state is State.READY and time.monotonic() - started > READ_LAG_SECONDS:
+                raise GroundworkError(
+                    f"{found.id} went back to {fresh.status}. Something that is not ours still uses it"
+                )
+            raise NotYet(fresh.status or "still there")
+
+        self.cloud.wait(f"{self.label} {found.name} to go", probe)
+
+    def send_delete(self, found: Found) -> Any:
+        return self.cloud.once(self.service, f"{self.delete_verb}_{self.noun}", *self.address(found))
+
+    def finish(self, response: Any) -> None:
+        """Wait for the work request that a write announced, where its state alone would not show a failure."""
+
+    def once_tags_are_accepted(self, write: Callable[[], T]) -> T:
+        """A new defined tag is refused for up to ten minutes, by each service in its own time."""
+
+        def probe() -> T:
+            try:
+                return write()
+            except Refused as error:
+                if error.about_unknown_tag and self.cloud.params["retry_unknown_tags"]:
+                    raise NotYet(error.reason) from None
+                raise
+
+        return self.cloud.wait("OCI to accept the new defined tags", probe)

@@ -1,0 +1,61 @@
+"""What all OCI modules share: their common options, and the way from options to the reconcile core."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..errors import GroundworkError
+from ..operation import Operation, Params, Result, Runtime, option
+from ..reconcile import run
+from ..reconcile.run import Part, reconcile
+from . import auth
+from .cloud import Cloud
+
+COMMON_OPTIONS = {
+    **run.OPTIONS,
+    "compartment_id": option("str", "The compartment that holds the resources.", required=True),
+    "freeform_tags": option("dict", "Free-form tags for each resource. Other people's tags are kept.", default={}),
+    "defined_tags": option("dict", "Defined tags for each resource, by namespace and then by key.", default={}),
+    "retry_unknown_tags": option(
+        "bool",
+        "Say that O(defined_tags) exist, so that a service that does not know them yet is asked again.",
+        default=False,
+    ),
+    **auth.OPTIONS,
+}
+HOME_REGION_OPTION = {"home_region": option("str", "The tenancy's home region, which is otherwise looked up.")}
+
+
+def oci_operation(
+    summary: str,
+    description: tuple[str, ...],
+    options: dict[str, Any],
+    build: Callable[[Cloud], Part],
+    *,
+    required: tuple[str, ...] = (),
+    finish: Callable[[Cloud, Result], Result] = lambda cloud, result: result,
+    **constraints: Any,
+) -> Operation:
+    """A module whose `build` says what is wanted. Leaving out a `required` option is an error, never a deletion."""
+
+    def work(params: Params, runtime: Runtime) -> Result:
+        if not all(isinstance(tags, dict) for tags in params["defined_tags"].values()):
+            raise GroundworkError("defined_tags must be a mapping of namespaces, each a mapping of keys to values.")
+        params = params | {
+            "freeform_tags": _texts(params["freeform_tags"]),
+            "defined_tags": {space: _texts(tags) for space, tags in params["defined_tags"].items()},
+        }
+        cloud = Cloud(params, runtime)
+        return finish(cloud, reconcile(build(cloud), params, runtime))
+
+    constraints.setdefault("required_if", [("state", "present", required)])
+    return Operation(summary, description, COMMON_OPTIONS | options, work, constraints)
+
+
+def wants_nothing(cloud: Cloud) -> bool:
+    return cloud.params["state"] == "absent"
+
+
+def _texts(tags: dict[str, Any]) -> dict[str, str]:
+    return {str(key): str(value).lower() if isinstance(value, bool) else str(value) for key, value in tags.items()}

@@ -1,0 +1,52 @@
+"""The oci_iam module."""
+
+from __future__ import annotations
+
+from ...operation import list_of, option
+from ...reconcile.run import Part
+from ..cloud import Cloud
+from ..kinds.iam import DynamicGroup, Policy
+from ..part import HOME_REGION_OPTION, oci_operation, wants_nothing
+
+_NAMED = {
+    "name": option("str", "Unique in the tenancy.", required=True),
+    "description": option("str", "What it is for.", required=True),
+}
+OPTIONS = {
+    "dynamic_groups": list_of(
+        "Made at the root of the tenancy.",
+        _NAMED | {"matching_rule": option("str", "Which resources are members.", required=True)},
+    ),
+    "policies": list_of(
+        "Made in the compartment, after the dynamic groups.",
+        _NAMED | {"statements": option("list", "All of the policy's statements.", elements="str", required=True)},
+    ),
+    **HOME_REGION_OPTION,
+}
+
+
+def build(cloud: Cloud) -> Part:
+    group, policy = DynamicGroup(cloud), Policy(cloud)
+    part = Part([group, policy])
+    if wants_nothing(cloud):
+        return part
+    for one in cloud.params["dynamic_groups"]:
+        fields = {"description": one["description"], "matchingRule": one["matching_rule"]}
+        part.wants.append(group.want(f"dynamic_group/{one['name']}", one["name"], fields))
+    groups = tuple(want.key for want in part.wants)
+    for one in cloud.params["policies"]:
+        fields = {"description": one["description"], "statements": one["statements"]}
+        part.wants.append(policy.want(f"policy/{one['name']}", one["name"], fields, after=groups))
+    return part
+
+
+OPERATION = oci_operation(
+    "Manage OCI dynamic groups and policies",
+    (
+        "Works in the tenancy's home region. A statement that is not listed is removed from a policy of ours.",
+        "Its keys are C(dynamic_group/NAME) and C(policy/NAME).",
+    ),
+    OPTIONS,
+    build,
+    required=("dynamic_groups", "policies"),
+)

@@ -1,0 +1,108 @@
+"""The oci_instance_pools module."""
+
+from __future__ import annotations
+
+from ...operation import Params, list_of, option
+from ...reconcile.model import Fields
+from ...reconcile.run import Part
+from ...reconcile.values import Ref
+from .. import marks
+from ..availability_domains import AvailabilityDomains
+from ..cloud import Cloud
+from ..kinds.instance_configuration import InstanceConfiguration
+from ..kinds.instance_pool import Attachment, InstancePool
+from ..part import oci_operation, wants_nothing
+
+_ATTACHMENT = {
+    "id": option("str", "The load balancer.", required=True),
+    "backend_set": option("str", "The backend set that the nodes join.", required=True),
+    "port": option("int", "The port on the nodes.", required=True),
+}
+OPTIONS = {
+    "pools": list_of(
+        "Pools, each with an instance configuration of its own.",
+        {
+            "key": option("str", "Its key within the part.", required=True, no_log=False),
+            "name": option("str", "The display name. Nodes are named after it, with a number.", required=True),
+            "configuration_name": option("str", "The configuration's display name, if it is not the pool's."),
+            "size": option("int", "How many nodes. Making it smaller needs O(allow_delete).", required=True),
+            "image_id": option("str", "The image that new nodes boot.", required=True),
+            "shape": option("str", "The shape of new nodes.", required=True),
+            "ocpus": option("float", "For a flexible shape."),
+            "memory_gb": option("float", "For a flexible shape."),
+            "boot_volume_gb": option("int", "The boot volume's size.", default=50),
+            "boot_volume_vpus_per_gb": option("int", "The boot volume's performance.", default=10),
+            "subnet_id": option("str", "The nodes' subnet. They get no public address.", required=True),
+            "security_group_ids": option("list", "The nodes' network security groups.", elements="str", default=[]),
+            "node_defined_tags": option("dict", "Defined tags for the nodes, beside O(defined_tags).", default={}),
+            "spread": option("bool", "Use every availability domain, not only the first.", default=False),
+            "load_balancers": list_of("Attachments that others made are kept.", _ATTACHMENT, default=[]),
+        },
+    )
+}
+
+
+def build(cloud: Cloud) -> Part:
+    domains = AvailabilityDomains(cloud)
+    configuration, pool = InstanceConfiguration(cloud, domains), InstancePool(cloud, domains)
+    part = Part([configuration, pool])
+    for given in [] if wants_nothing(cloud) else cloud.params["pools"]:
+        key, name = given["key"], given["name"]
+        node_name = name + "-${launchCount}"
+        fields = {
+            "instanceConfigurationId": Ref(f"configuration/{key}"),
+            "size": given["size"],
+            "placement": {
+                "subnetId": given["subnet_id"],
+                "availabilityDomains": list(domains.names) if given["spread"] else [1],
+            },
+            "instanceDisplayNameFormatter": node_name,
+            "instanceHostnameFormatter": node_name,
+            "loadBalancers": [
+                Attachment(one["id"], one["backend_set"], one["port"]) for one in given["load_balancers"]
+            ],
+        }
+        part.wants += [
+            configuration.want(f"configuration/{key}", given["configuration_name"] or name, _launch(cloud, given)),
+            pool.want(f"pool/{key}", name, fields),
+        ]
+    return part
+
+
+def _launch(cloud: Cloud, given: Params) -> Fields:
+    # A fixed shape has no choice of size.
+    size = {"ocpus": given["ocpus"], "memoryInGBs": given["memory_gb"]} if given["shape"].endswith("Flex") else {}
+    size = {name: value for name, value in size.items() if value is not None}
+    return {
+        "shape": given["shape"],
+        **({"shapeConfig": size} if size else {}),
+        "sourceDetails": {
+            "sourceType": "image",
+            "imageId": given["image_id"],
+            "bootVolumeSizeInGBs": given["boot_volume_gb"],
+            "bootVolumeVpusPerGB": given["boot_volume_vpus_per_gb"],
+        },
+        "createVnicDetails": {
+            "subnetId": given["subnet_id"],
+            "nsgIds": given["security_group_ids"],
+            "assignPublicIp": False,
+            "assignPrivateDnsRecord": True,
+        },
+        "nodeTags": {
+            "freeformTags": cloud.params["freeform_tags"],
+            "definedTags": marks.flat_tags(cloud.params["defined_tags"]) | marks.flat_tags(given["node_defined_tags"]),
+        },
+    }
+
+
+OPERATION = oci_operation(
+    "Manage OCI instance pools and their configurations",
+    (
+        "A change to what nodes are made of creates a new configuration, points the pool at it and deletes the old"
+        " one. Running nodes stay as they are.",
+        "Its keys are C(pool/KEY) and C(configuration/KEY).",
+    ),
+    OPTIONS,
+    build,
+    required=("pools",),
+)

@@ -1,0 +1,129 @@
+"""The oci_network module."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from ipaddress import IPv4Network
+
+from ...errors import GroundworkError
+from ...operation import Params, list_of, option
+from ...reconcile.model import Fields, Want
+from ...reconcile.run import Part
+from ...reconcile.values import Ref
+from ..cloud import Cloud
+from ..kinds.gateways import ALL_SERVICES, InternetGateway, NatGateway, ServiceGateway
+from ..kinds.route_table import RouteTable
+from ..kinds.security import SecurityGroup, SecurityList
+from ..kinds.subnet import Subnet
+from ..kinds.vcn import Vcn
+from ..part import oci_operation, wants_nothing
+from ..resource import Resource
+from ..rules import PROTOCOLS, Rule
+
+KINDS = (Vcn, InternetGateway, NatGateway, ServiceGateway, RouteTable, SecurityList, SecurityGroup, Subnet)
+GATEWAYS: dict[str, tuple[type, Fields]] = {
+    "internet": (InternetGateway, {"isEnabled": True}),
+    "nat": (NatGateway, {"blockTraffic": False}),
+    "service": (ServiceGateway, {"blockTraffic": False, "services": [ALL_SERVICES]}),
+}
+
+_NAME = {"name": option("str", "The display name.", required=True)}
+_CIDR = {"cidr": option("str", "An IPv4 block.", required=True)}
+_DNS_LABEL = {"dns_label": option("str", "Part of its hosts' names. It can't be changed.", required=True)}
+_RULES = {
+    "rules": list_of(
+        "Stateful rules. Rules that others added are kept.",
+        {
+            "direction": option("str", "Which way.", choices=["ingress", "egress"], default="ingress"),
+            "cidr": option("str", "The source of ingress, or the destination of egress.", required=True),
+            "protocol": option("str", "The protocol.", choices=list(PROTOCOLS), default="all"),
+            "port": option("int", "The destination port, for TCP and UDP."),
+            "last_port": option("int", "Makes the port the first of a range."),
+        },
+        required=True,
+    )
+}
+_ROUTE = {
+    "destination": option("str", f"An IPv4 block, or V({ALL_SERVICES}) for Oracle's services.", required=True),
+    "gateway": option("str", "The type of one of the gateways.", choices=list(GATEWAYS), required=True),
+}
+OPTIONS = {
+    "vcn": option("dict", "The VCN.", options=_NAME | _CIDR | _DNS_LABEL),
+    "gateways": list_of(
+        "At most one of each type.", _NAME | {"type": option("str", "Its type.", choices=list(GATEWAYS), required=True)}
+    ),
+    "route_tables": list_of(
+        "Route tables.", _NAME | {"routes": list_of("Routes that others added are kept.", _ROUTE, required=True)}
+    ),
+    "security_lists": list_of("Security lists.", _NAME | _RULES),
+    "security_groups": list_of("Network security groups.", _NAME | _RULES),
+    "subnets": list_of(
+        "Regional subnets. One can be resized, but not moved.",
+        {
+            **_NAME,
+            **_CIDR,
+            **_DNS_LABEL,
+            "public": option("bool", "Whether it allows public addresses. It can't be changed.", default=False),
+            "route_table": option("str", "The name of one of the route tables.", required=True),
+            "security_lists": option("list", "Names of the security lists.", elements="str", required=True),
+        },
+    ),
+}
+
+
+def build(cloud: Cloud) -> Part:
+    kinds: dict[type, Resource] = {kind: kind(cloud) for kind in KINDS}
+    return Part(list(kinds.values()), [] if wants_nothing(cloud) else list(_wants(kinds, cloud.params)))
+
+
+def _wants(kinds: dict[type, Resource], params: Params) -> Iterator[Want]:
+    vcn = params["vcn"]
+    yield kinds[Vcn].want("vcn", vcn["name"], {"cidrBlock": _cidr(vcn["cidr"]), "dnsLabel": vcn["dns_label"]})
+    for gateway in params["gateways"]:
+        kind, fields = GATEWAYS[gateway["type"]]
+        yield kinds[kind].want(f"gateway/{gateway['type']}", gateway["name"], fields, parent="vcn")
+    for table in params["route_tables"]:
+        routes = {route["destination"]: Ref(f"gateway/{route['gateway']}") for route in table["routes"]}
+        yield kinds[RouteTable].want(
+            f"route_table/{table['name']}", table["name"], {"routeRules": routes}, parent="vcn"
+        )
+    for kind, noun in ((SecurityList, "security_list"), (SecurityGroup, "security_group")):
+        for one in params[f"{noun}s"]:
+            rules = list(dict.fromkeys(map(_rule, one["rules"])))
+            yield kinds[kind].want(f"{noun}/{one['name']}", one["name"], {"rules": rules}, parent="vcn")
+    for subnet in params["subnets"]:
+        fields = {
+            "cidrBlock": _cidr(subnet["cidr"]),
+            "dnsLabel": subnet["dns_label"],
+            "prohibitPublicIpOnVnic": not subnet["public"],
+            "routeTableId": Ref(f"route_table/{subnet['route_table']}"),
+            "securityListIds": [Ref(f"security_list/{name}") for name in subnet["security_lists"]],
+        }
+        yield kinds[Subnet].want(f"subnet/{subnet['name']}", subnet["name"], fields, parent="vcn")
+
+
+def _rule(rule: Params) -> Rule:
+    if rule["port"] and rule["protocol"] not in ("tcp", "udp"):
+        raise GroundworkError(f"The rule for port {rule['port']} needs the protocol tcp or udp.")
+    ports = (rule["port"], rule["last_port"] or rule["port"]) if rule["port"] else None
+    return Rule(rule["direction"], rule["protocol"], _cidr(rule["cidr"]), ports)
+
+
+def _cidr(text: str) -> str:
+    try:
+        return str(IPv4Network(text))
+    except ValueError as error:
+        raise GroundworkError(f"{text!r} is not an IPv4 block: {error}.") from None
+
+
+OPERATION = oci_operation(
+    "Manage an OCI VCN with its gateways, routes, security rules and subnets",
+    (
+        "Our rules and routes are marked in their description. Only those are ever removed.",
+        "Its keys are C(vcn), C(gateway/TYPE), C(route_table/NAME), C(security_list/NAME), C(security_group/NAME)"
+        " and C(subnet/NAME).",
+    ),
+    OPTIONS,
+    build,
+    required=tuple(OPTIONS),
+)

@@ -1,0 +1,87 @@
+"""The oci_tags module."""
+
+from __future__ import annotations
+
+from ...operation import Result, list_of, option
+from ...reconcile.model import Want
+from ...reconcile.run import Part
+from .. import marks
+from ..cloud import HOME, Cloud
+from ..kinds.tag import Tag, TagNamespace
+from ..part import HOME_REGION_OPTION, oci_operation, wants_nothing
+
+OPTIONS = {
+    "namespace": option(
+        "dict",
+        "The tag namespace.",
+        options={
+            "name": option("str", "Unique in the tenancy.", required=True),
+            "description": option("str", "What it is for.", required=True),
+        },
+    ),
+    "tags": list_of(
+        "The tags that it defines.",
+        {
+            "name": option("str", "The tag's key.", required=True),
+            "description": option("str", "What it is for.", required=True),
+            "cost_tracking": option("bool", "A tenancy may have ten of these.", default=False),
+            "allowed_values": option("list", "Leave it empty to allow any.", elements="str", default=[]),
+        },
+    ),
+    "expected_tags": option(
+        "dict", "Defined tags of other namespaces, with values, that are checked to be usable.", default={}
+    ),
+    **HOME_REGION_OPTION,
+}
+
+
+def build(cloud: Cloud) -> Part:
+    namespace, tag = TagNamespace(cloud), Tag(cloud)
+    if wants_nothing(cloud):
+        return Part([namespace, tag])
+    given = cloud.params["namespace"]
+    fields = {"description": given["description"], "compartmentId": cloud.compartment, "isRetired": False}
+    wants: list[Want] = [namespace.want("namespace", given["name"], fields)]
+    for one in cloud.params["tags"]:
+        fields = {
+            "description": one["description"],
+            "isCostTracking": one["cost_tracking"],
+            "validator": one["allowed_values"],
+            "isRetired": False,
+        }
+        wants.append(tag.want(f"tag/{one['name']}", one["name"], fields, parent="namespace"))
+    return Part([namespace, tag], wants, refusals=_unusable(cloud, namespace))
+
+
+def _unusable(cloud: Cloud, kind: TagNamespace) -> list[str]:
+    """OCI refuses a misspelt tag in the same words as a new one, which we would wait for."""
+    expected = marks.flat_tags(cloud.params["expected_tags"])
+    spaces = {one.name.casefold(): one for one in kind.find(None) if one.usable} if expected else {}
+    problems = []
+    for name, value in expected.items():
+        space_name, _, key = name.partition(".")
+        space = spaces.get(space_name.casefold())
+        response = space and cloud.call_unless_gone(HOME, "get_tag", space.id, key)
+        if not response or response.data["isRetired"]:
+            problems.append(f"the defined tag {name} does not exist in this tenancy, or is retired")
+        elif value not in (allowed := (response.data.get("validator") or {}).get("values") or [value]):
+            problems.append(f"the defined tag {name} can't be {value!r}. It allows: {', '.join(allowed)}")
+    return problems
+
+
+def with_home_region(cloud: Cloud, result: Result) -> Result:
+    return result | {"home_region": cloud.home_region}
+
+
+OPERATION = oci_operation(
+    "Manage an OCI tag namespace and its tags",
+    (
+        "Works in the tenancy's home region. A retired namespace or tag of ours is reactivated.",
+        "Tags are retired and then deleted one at a time. OCI may take hours for that; call again to resume.",
+        "Its keys are C(namespace) and C(tag/NAME). It also returns C(home_region).",
+    ),
+    OPTIONS,
+    build,
+    required=("namespace", "tags"),
+    finish=with_home_region,
+)

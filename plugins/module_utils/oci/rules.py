@@ -1,0 +1,74 @@
+"""Security rules, as both security lists and network security groups have them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ..reconcile.model import Fields
+
+PROTOCOLS = {"all": "all", "icmp": "1", "tcp": "6", "udp": "17"}
+_NAMES = {number: name for name, number in PROTOCOLS.items()}
+_PEER = {"ingress": "source", "egress": "destination"}
+
+
+@dataclass(frozen=True)
+class Rule:
+    direction: str
+    protocol: str
+    cidr: str
+    ports: tuple[int, int] | None = None
+    # What a rule of ours never has. It makes a rule that somebody edited differ from the wanted one.
+    extras: str = ""
+
+    def __str__(self) -> str:
+        ports = f" {'-'.join(map(str, dict.fromkeys(self.ports)))}" if self.ports else ""
+        way = "from" if self.direction == "ingress" else "to"
+        return f"{self.protocol}{ports} {way} {self.cidr} {self.extras}".rstrip()
+
+    @classmethod
+    def from_api(cls, direction: str, rule: Fields) -> Rule:
+        options = rule.get("tcpOptions") or rule.get("udpOptions") or {}
+        ports = options.get("destinationPortRange")
+        extras = {
+            "stateless": rule.get("isStateless"),
+            "with source ports": options.get("sourcePortRange"),
+            "with an ICMP type": rule.get("icmpOptions"),
+        }
+        return cls(
+            direction,
+            _NAMES.get(rule["protocol"]) or rule["protocol"],
+            rule[_PEER[direction]],
+            (ports["min"], ports["max"]) if ports else None,
+            " ".join(name for name, present in extras.items() if present),
+        )
+
+    def to_api(self, description: str) -> Fields:
+        peer = _PEER[self.direction]
+        rule: Fields = {"protocol": PROTOCOLS[self.protocol], peer: self.cidr, f"{peer}Type": "CIDR_BLOCK"}
+        if self.ports:
+            rule[f"{self.protocol}Options"] = {"destinationPortRange": {"min": self.ports[0], "max": self.ports[1]}}
+        return rule | {"isStateless": False, "description": description}
+
+
+@dataclass(frozen=True)
+class Sorted:
+    """A resource's live rules, by whose they are."""
+
+    marked: list[tuple[Rule, Fields]]
+    # Just what we want, with no description: made by Terraform, or ours with the mark rubbed off.
+    bare: list[tuple[Rule, Fields]]
+    theirs: list[tuple[Rule, Fields]]
+
+    @classmethod
+    def of(cls, live: list[tuple[str, Fields]], wanted: Collection[Rule], mark: str) -> Sorted:
+        rules = [(Rule.from_api(direction, data), data) for direction, data in live]
+        result = cls([pair for pair in rules if pair[1].get("description") == mark], [], [])
+        missing = set(wanted) - {rule for rule, _ in result.marked}
+        for rule, data in rules:
+            if rule in missing and not data.get("description"):
+                missing.remove(rule)
+                result.bare.append((rule, data))
+            elif data.get("description") != mark:
+                result.theirs.append((rule, data))
+        return result

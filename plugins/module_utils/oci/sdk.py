@@ -1,0 +1,24 @@
+"""The one import of Oracle's SDK. It is guarded, or a missing SDK would abort a run that never uses it."""
+
+from __future__ import annotations
+
+import sys
+
+from ..errors import GroundworkError
+
+try:
+    # Named here so that Ansible loads them once, before it forks a worker for each task.
+    import oci
+    import oci.core
+    import oci.dns
+    import oci.identity
+    import oci.load_balancer
+    import oci.object_storage
+    import oci.work_requests
+except ImportError:
+    oci = None
+
+
+def require_sdk() -> None:
+    if oci is None:
+        raise GroundworkError(f"Oracle's Python SDK is missing. Install it with: {sys.executable} -m pip install oci")

@@ -1,0 +1,72 @@
+"""A module's work as a plain function, so that it can run in Ansible's own process or as an ordinary module."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from ansible.module_utils.basic import AnsibleModule
+
+from .errors import GroundworkError
+from .redaction import Redactor
+
+Params = dict[str, Any]
+Result = dict[str, Any]
+
+
+def option(type_: str, description: str, **rules: Any) -> dict[str, Any]:
+    """One entry of an argument spec. `make generate` writes the module's documentation from it."""
+    return {"type": type_, "description": description, **rules}
+
+
+def list_of(description: str, options: dict[str, Any], **rules: Any) -> dict[str, Any]:
+    return option("list", description, elements="dict", options=options, **rules)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """What the work needs from whoever runs it."""
+
+    check_mode: bool = False
+    progress: Callable[[str], None] = lambda line: None
+    # Called before each request. It does not return once the playbook is gone.
+    exit_if_abandoned: Callable[[], None] = lambda: None
+
+
+@dataclass(frozen=True)
+class Operation:
+    summary: str
+    description: tuple[str, ...]
+    options: dict[str, Any]
+    run: Callable[[Params, Runtime], Result]
+    # Ansible's required_if, mutually_exclusive and the like.
+    constraints: dict[str, Any] = field(default_factory=dict)
+
+    def execute(self, params: Params, secrets: set[str], runtime: Runtime) -> Result:
+        """Run the work. Nothing that leaves here holds a secret."""
+        redact = Redactor(secrets)
+        masked = Runtime(runtime.check_mode, lambda line: runtime.progress(redact(line)), runtime.exit_if_abandoned)
+        try:
+            return redact(self.run(params, masked))
+        except GroundworkError as error:
+            return {"failed": True, "msg": redact(str(error))}
+
+    def run_as_module(self) -> NoReturn:
+        module = AnsibleModule(argument_spec=self.options, supports_check_mode=True, **self.constraints)
+        result = self.execute(module.params, secrets_in(self.options, module.params), Runtime(module.check_mode))
+        (module.fail_json if result.pop("failed", False) else module.exit_json)(**result)
+        raise SystemExit(1)
+
+
+def secrets_in(options: dict[str, Any], params: Params) -> set[str]:
+    """The values of the no_log options, at any depth."""
+    secrets = set()
+    for name, spec in options.items():
+        value = params.get(name)
+        for item in value if isinstance(value, list) else [value]:
+            if item and spec.get("no_log"):
+                secrets.add(str(item))
+            elif isinstance(item, dict) and "options" in spec:
+                secrets |= secrets_in(spec["options"], item)
+    return secrets

@@ -1,0 +1,78 @@
+"""Carrying a plan out."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+from ..errors import GroundworkError
+from .model import Change, Kind, State, Want
+from .parallel import in_order
+from .plan import Plan, needs_of
+from .values import UNKNOWN, has_unknown
+
+DONE = {"create": "created", "update": "updated", "delete": "deleted"}
+
+
+class Applier:
+    def __init__(self, plan: Plan, progress: Callable[[str], None]) -> None:
+        self._plan = plan
+        self._progress = progress
+        self.done: list[Change] = []
+        self.errors: list[str] = []
+
+    def start(self, changes: Sequence[Change]) -> None:
+        """Create what can be created at once, and wait for none of it."""
+        ready = {key for key, found in self._plan.current.items() if found.state is State.READY}
+        creates = [change for change in changes if change.action == "create" and change.kind.startable]
+        startable = [change for change in creates if needs_of(self._plan.wants[change.key]) <= ready]
+        self._run({change: [] for change in startable}, self._create, "started")
+
+    def converge(self, changes: Sequence[Change]) -> None:
+        by_key = {change.key: change for change in changes}
+        needs = {key: needs_of(self._plan.wants[key]) & by_key.keys() for key in by_key}
+        self._run({by_key[key]: [by_key[need] for need in needed] for key, needed in needs.items()}, self._converge)
+
+    def prune(self, changes: Sequence[Change]) -> None:
+        users: dict[type[Kind] | None, list[Change]] = defaultdict(list)
+        for change in changes:
+            for used in (change.kind.parent, *change.kind.uses):
+                users[used].append(change)
+        self._run({change: users[type(change.kind)] for change in changes}, self._delete)
+
+    def _run(self, needs: Mapping[Change, list[Change]], step: Callable[[Change], None], verb: str = "") -> None:
+        def run(change: Change) -> None:
+            started = time.monotonic()
+            step(change)
+            self.done.append(change)
+            key = self._plan.scope.full_key(change.key)
+            self._progress(f"{verb or DONE[change.action]} {key} ({time.monotonic() - started:.0f} s)")
+
+        for change, error in in_order(needs, run).items():
+            self.errors.append(f"could not {change.action} {self._plan.scope.full_key(change.key)}: {error}")
+
+    def _create(self, change: Change) -> None:
+        # A failed or half-deleted predecessor may still hold the name.
+        for other in self._plan.changes:
+            if other.key == change.key and other.have and not other.have.usable:
+                self._delete(other)
+        want = self._known(change)
+        self._plan.current[change.key] = change.kind.create(want, self._plan.current.get(want.parent or ""))
+
+    def _converge(self, change: Change) -> None:
+        if change.action == "create":
+            self._create(change)
+        want = self._known(change)
+        have = change.kind.settle(self._plan.current[change.key])
+        self._plan.current[change.key] = change.kind.update(have, want) if change.kind.compare(have, want) else have
+
+    def _delete(self, change: Change) -> None:
+        assert change.have
+        change.kind.delete(change.have)
+
+    def _known(self, change: Change) -> Want:
+        want = self._plan.resolved(self._plan.wants[change.key])
+        if unknown := [name for name, value in want.fields.items() if has_unknown(value)]:
+            raise GroundworkError(f"{', '.join(unknown)} is still {UNKNOWN}")
+        return want

@@ -1,0 +1,145 @@
+"""What the core works with: what is wanted, what was found, and what a kind of resource must provide."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, ClassVar
+
+from .differences import Difference
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The resources that one module call answers for."""
+
+    owner: str
+    part: str
+
+    def full_key(self, key: str) -> str:
+        return f"{self.part}/{key}"
+
+    def key_of(self, found: Found) -> str | None:
+        """The resource's key within the part, or None if it is not ours."""
+        prefix = self.full_key("")
+        if found.owner == self.owner and found.key and found.key.startswith(prefix):
+            return found.key.removeprefix(prefix)
+        return None
+
+
+@dataclass(frozen=True)
+class Want:
+    kind: Kind
+    key: str
+    name: str
+    # May hold a Ref to another wanted resource, which then comes first.
+    fields: Fields = field(default_factory=dict)
+    parent: str | None = None
+    after: tuple[str, ...] = ()
+    # Set for a resource that the user brought. It is looked up and never changed.
+    existing_id: str | None = None
+
+
+class State(Enum):
+    READY = "ready"
+    BUSY = "busy"
+    FAILED = "failed"
+    DYING = "dying"
+
+
+@dataclass(eq=False)
+class Found:
+    kind: Kind
+    id: str
+    name: str
+    owner: str | None
+    key: str | None
+    data: Fields
+    parent: Found | None = None
+    state: State = State.READY
+    # The state in the cloud's own word.
+    status: str = ""
+
+    @property
+    def usable(self) -> bool:
+        return self.state in (State.READY, State.BUSY)
+
+
+@dataclass(eq=False)
+class Change:
+    action: str  # create, update or delete
+    kind: Kind
+    key: str
+    name: str
+    want: Want | None = None
+    have: Found | None = None
+    differences: list[Difference] = field(default_factory=list)
+    note: str = ""
+
+
+class Kind(ABC):
+    """One kind of resource. Plan, prune, adopt and destroy follow from these answers."""
+
+    label: ClassVar[str]
+    # Listed under each resource of this kind.
+    parent: ClassVar[type[Kind] | None] = None
+    # Kinds that can't be deleted while this one uses them, beside the parent.
+    uses: ClassVar[tuple[type[Kind], ...]] = ()
+    # A change to one of these fields makes a successor, and the old resource goes in the prune.
+    replaced_by: ClassVar[tuple[str, ...]] = ()
+    # A change to one of these is refused: no successor could stand beside the old resource.
+    fixed: ClassVar[tuple[str, ...]] = ()
+    # What is lost with it. If set, a deletion needs leave.
+    holds: ClassVar[str] = ""
+    # The fields that a plan shows for a new one.
+    shown: ClassVar[tuple[str, ...]] = ()
+    # What other resources and the module's result can know about it.
+    outputs: ClassVar[tuple[str, ...]] = ("id",)
+    # False for a resource that something else creates between two calls of the module.
+    startable: ClassVar[bool] = True
+
+    @abstractmethod
+    def find(self, parent: Found | None) -> list[Found]:
+        """Every resource of this kind in the place where ours would be, whoever owns it."""
+
+    def read(self, found: Found) -> None:  # noqa: B027
+        """Add to `found.data` what the listing leaves out."""
+
+    @abstractmethod
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        """How it differs in what we manage, our marks included."""
+
+    @abstractmethod
+    def create(self, want: Want, parent: Found | None) -> Found:
+        """Start it, marked as ours in the same call. What this leaves out, `update` adds."""
+
+    def settle(self, found: Found) -> Found:
+        """Wait until it is ready, and return it read afresh."""
+        return found
+
+    @abstractmethod
+    def update(self, have: Found, want: Want) -> Found:
+        """Make it as wanted, and wait for that."""
+
+    @abstractmethod
+    def delete(self, found: Found) -> None:
+        """Delete it, or join a deletion that is under way, and wait until it is gone."""
+
+    def output(self, found: Found, name: str) -> Any:
+        """One of `outputs`, or None while it is not known."""
+        return found.id if name == "id" else found.data.get(name)
+
+    def takes_the_name(self, found: Found, want: Want) -> bool:
+        """Whether a resource of the same name stands where the wanted one would."""
+        return True
+
+    def objections(self, change: Change) -> list[str]:
+        """Why the cloud would refuse this change, where that can be known before the first write."""
+        return []
+
+    def loss(self, change: Change) -> str:
+        """What this change would destroy, if that needs leave."""
+        return f"would be deleted with {self.holds}" if change.action == "delete" and self.holds else ""

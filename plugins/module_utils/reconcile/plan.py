@@ -1,0 +1,155 @@
+"""Working out the changes, as data, and what stands in their way. Nothing here writes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from graphlib import TopologicalSorter
+from typing import Any
+
+from .differences import Difference
+from .model import Change, Found, Kind, Scope, State, Want
+from .report import describe
+from .values import UNKNOWN, Ref, leaves, map_leaves
+
+
+def needs_of(want: Want) -> set[str]:
+    referred = {leaf.key for leaf in leaves(want.fields) if isinstance(leaf, Ref)}
+    return referred | set(want.after) | ({want.parent} if want.parent else set())
+
+
+class Plan:
+    def __init__(self, scope: Scope, wants: Sequence[Want], found: Sequence[Found], *, adopt: bool) -> None:
+        self.scope = scope
+        self.wants = {want.key: want for want in wants}
+        self.changes: list[Change] = []
+        self.refusals: list[str] = []
+        # The resource that answers to each wanted key, where there is one.
+        self.current: dict[str, Found] = {}
+        self._adopt = adopt
+        # A copy, such as a restored backup, has our tags and another name. It is neither used nor deleted.
+        self._copies: set[Found] = set()
+        self._outdated: dict[Found, list[Difference]] = {}
+        self._by_key: dict[tuple[Kind, Found | None, str | None], list[Found]] = defaultdict(list)
+        self._by_name: dict[tuple[Kind, Found | None, str], list[Found]] = defaultdict(list)
+        for one in found:
+            self._by_key[one.kind, one.parent, scope.key_of(one)].append(one)
+            self._by_name[one.kind, one.parent, one.name.casefold()].append(one)
+
+        existing = {(one.kind, one.id): one for one in found}
+        for key in TopologicalSorter({want.key: sorted(needs_of(want)) for want in wants}).static_order():
+            want = self.wants[key]
+            if want.existing_id:
+                self._borrow(want, existing[want.kind, want.existing_id])
+            else:
+                self._plan_wanted(self.resolved(want))
+        position = {key: index for index, key in enumerate(self.wants)}
+        self.changes.sort(key=lambda change: position[change.key])
+        self._plan_unwanted()
+
+    def output(self, key: str, name: str) -> Any:
+        found = self.current.get(key)
+        value = found.kind.output(found, name) if found else None
+        return UNKNOWN if value is None else value
+
+    def resolved(self, want: Want) -> Want:
+        """The want with each Ref replaced by what is known by now."""
+
+        def resolve(leaf: Any) -> Any:
+            return self.output(leaf.key, leaf.output) if isinstance(leaf, Ref) else leaf
+
+        return replace(want, fields=map_leaves(want.fields, resolve))
+
+    def refuse(self, key: str, reason: str) -> None:
+        self.refusals.append(f"{self.scope.full_key(key)}: {reason}")
+
+    def _borrow(self, want: Want, found: Found) -> None:
+        self.current[want.key] = found
+        if self.scope.key_of(found):
+            self.refuse(
+                want.key, f"{found.id} is this stack's own {want.kind.label}, so it can't be given as an existing one"
+            )
+
+    def _plan_wanted(self, want: Want) -> None:
+        kind, parent = want.kind, self.current.get(want.parent or "")
+        if want.parent and parent is None:
+            self.changes.append(Change("create", kind, want.key, want.name, want))
+            return
+        ours = [one for one in self._by_key[kind, parent, want.key] if one.usable]
+        compared = {one: kind.compare(one, want) for one in ours}
+        forced = {one: _touching(kind.replaced_by, found) for one, found in compared.items()}
+        self._outdated.update({one: forcing for one, forcing in forced.items() if forcing})
+        matches = [one for one in ours if not forced[one]]
+        if matches:
+            have = self._only(want, matches)
+            self._plan_update(want, have, compared[have])
+        elif namesakes := self._namesakes(want, parent):
+            self._plan_adoption(want, namesakes)
+        else:
+            forcing = forced[ours[0]] if ours else []
+            note = f"succeeds {ours[0].id}" if ours else ""
+            self.changes.append(Change("create", kind, want.key, want.name, want, None, forcing, note))
+
+    def _only(self, want: Want, matches: list[Found]) -> Found:
+        named = [one for one in matches if one.name == want.name]
+        if len(matches) > 1 and len(named) != 1:
+            self._refuse_twins(want.key, matches)
+        have = (named or matches)[0]
+        self._copies.update(one for one in matches if one is not have)
+        return have
+
+    def _refuse_twins(self, key: str, twins: list[Found]) -> None:
+        self.refuse(key, f"{_ids(twins)} all carry this key. Delete the extra ones, or remove their groundwork tags")
+
+    def _namesakes(self, want: Want, parent: Found | None) -> list[Found]:
+        named = self._by_name[want.kind, parent, want.name.casefold()]
+        others = [one for one in named if one.usable and self.scope.key_of(one) != want.key]
+        return [one for one in others if want.kind.takes_the_name(one, want)]
+
+    def _plan_adoption(self, want: Want, namesakes: list[Found]) -> None:
+        what, have = f'{want.kind.label} "{want.name}"', namesakes[0]
+        if len(namesakes) > 1:
+            self.refuse(want.key, f"{what} exists more than once and none is ours: {_ids(namesakes)}")
+        elif have.owner:
+            self.refuse(want.key, f"{what} ({have.id}) belongs to {have.owner}, as {have.key}. Was that stack renamed?")
+        else:
+            found = want.kind.compare(have, want)
+            if not self._adopt:
+                self.refuse(want.key, f"{what} ({have.id}) is not ours. groundwork_adopt: true takes it over in place")
+            elif forcing := _touching(want.kind.replaced_by, found):
+                self.refuse(
+                    want.key, f"taking over never replaces. First use the inputs that built it ({describe(forcing)})"
+                )
+            self._plan_update(want, have, found, note=f"takes over {have.id}")
+
+    def _plan_update(self, want: Want, have: Found, found: list[Difference], note: str = "") -> None:
+        self.current[want.key] = have
+        if fixed := _touching(want.kind.fixed, found):
+            self.refuse(want.key, f"{describe(fixed)} can't be changed. Put the input back, or destroy and build again")
+        if have.state is State.BUSY:
+            found = [*found, Difference(("state",), have.status, "ready", minor=True)]
+        if found:
+            self.changes.append(Change("update", want.kind, want.key, want.name, want, have, found, note))
+
+    def _plan_unwanted(self) -> None:
+        kept = set(self.current.values())
+        for (kind, _, key), group in reversed(self._by_key.items()):
+            going = [one for one in group if one not in kept and not {one, one.parent} & self._copies]
+            if key is None or not going:
+                continue
+            live = [one for one in going if one.usable]
+            if len(live) > 1 and not kind.replaced_by:
+                self._refuse_twins(key, live)
+            for one in going:
+                forcing = self._outdated.get(one, [])
+                note = "replaced" if forcing else "" if one.usable else one.status
+                self.changes.append(Change("delete", kind, key, one.name, None, one, forcing, note))
+
+
+def _touching(fields: tuple[str, ...], found: list[Difference]) -> list[Difference]:
+    return [difference for difference in found if difference.path[0] in fields]
+
+
+def _ids(found: list[Found]) -> str:
+    return " and ".join(one.id for one in found)

@@ -1,0 +1,85 @@
+"""Changes as plain data for a result, and that data as text for people."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from .differences import Difference
+from .model import Change, Scope
+from .values import plain
+
+SIGNS = {"create": "+", "update": "~", "delete": "-"}
+# What a new resource will hold goes on its own line if it is no longer than this.
+BRIEF = 32
+
+Entry = dict[str, Any]
+
+
+def as_entry(scope: Scope, change: Change) -> Entry:
+    major = [difference for difference in change.differences if not difference.minor]
+    wanted = change.want.fields if change.want and change.action == "create" else {}
+    return {
+        "action": change.action,
+        "key": scope.full_key(change.key),
+        "kind": change.kind.label,
+        "name": change.name,
+        "id": change.have.id if change.have else None,
+        "note": change.note,
+        "fields": [_field(difference) for difference in major or change.differences],
+        "values": {name: plain(wanted[name]) for name in change.kind.shown if wanted.get(name) not in (None, [], {})},
+    }
+
+
+def describe(differences: Iterable[Difference]) -> str:
+    return "; ".join(_field_text(_field(difference)) for difference in differences)
+
+
+def render(entries: Sequence[Entry], *, values: bool) -> list[str]:
+    """One line for each resource, with its changed fields below it. `values` adds more of what new ones hold."""
+    width = max((len(entry["key"]) for entry in entries), default=0)
+    lines = []
+    for entry in entries:
+        held = [] if entry["fields"] else [f"{name}: {_names(value)}" for name, value in entry["values"].items()]
+        brief = [text for text in held if len(text) <= BRIEF]
+        remark = "; ".join(filter(None, [entry["note"], *brief]))
+        line = f"{SIGNS[entry['action']]} {entry['key']:<{width}}  {entry['kind']} {entry['name']}"
+        lines.append(f"{line}  [{remark}]" if remark else line)
+        if entry["action"] != "delete":
+            lines += [f"      {_field_text(field)}" for field in entry["fields"]]
+        if values:
+            lines += [f"      {text}" for text in held if text not in brief]
+    return lines
+
+
+def totals(entries: Iterable[Entry]) -> str:
+    counts = Counter(entry["action"] for entry in entries)
+    return ", ".join(f"{counts[action]} to {action}" for action in SIGNS)
+
+
+def _field(difference: Difference) -> Entry:
+    return {"field": difference.field, "old": plain(difference.old), "new": plain(difference.new)}
+
+
+def _field_text(field: Entry) -> str:
+    return f"{field['field']}: {_text(field['old'])} -> {_text(field['new'])}"
+
+
+def _names(value: Any) -> str:
+    """A mapping of whole objects, such as listeners, is told by their names."""
+    nested = isinstance(value, dict) and all(isinstance(item, dict) for item in value.values())
+    return _text(list(value) if nested else value)
+
+
+def _text(value: Any) -> str:
+    if value in (None, [], {}):
+        return "(none)"
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    # Quoted if it could pass for nothing, or for a line of the plan.
+    return str(value) if value != "" and str(value).isprintable() else repr(value)

@@ -1,0 +1,120 @@
+"""One call of a module, from what it wants to its result, and the options that all such modules share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..errors import GroundworkError, bulleted
+from ..operation import Params, Result, Runtime, option
+from .apply import Applier
+from .discover import discover
+from .model import Change, Found, Kind, Scope, Want
+from .plan import Plan, needs_of
+from .report import as_entry, render
+from .vet import hold_to, vet
+
+OPTIONS = {
+    "owner": option("str", "Whose resources these are. Each carries it as C(groundwork-owner).", required=True),
+    "part": option(
+        "str",
+        "Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed is deleted.",
+        required=True,
+    ),
+    "state": option(
+        "str",
+        "V(absent) deletes everything of this owner and part, and needs no O(allow_delete).",
+        choices=["present", "absent"],
+        default="present",
+    ),
+    "phase": option(
+        "str",
+        "V(plan) only reads, and returns RV(refusals) where the others fail. V(apply) only creates and updates."
+        " V(prune) only deletes. V(all) applies, then prunes.",
+        choices=["all", "plan", "apply", "prune"],
+        default="all",
+    ),
+    "planned": option(
+        "list", "The RV(changes) of an earlier plan. If given, any other change is refused.", elements="dict"
+    ),
+    "adopt": option("bool", "Take over a resource that has a wanted name and no owner.", default=False),
+    "allow_delete": option(
+        "list", "Keys of resources that may lose data or nodes in this call.", elements="str", default=[]
+    ),
+    "wait": option(
+        "bool", "V(false) only starts what is missing and can start at once. Call again to finish.", default=True
+    ),
+    "wait_timeout": option("int", "Seconds that each wait may take.", default=1200),
+}
+
+
+@dataclass
+class Part:
+    """What a module manages, and what it wants of that."""
+
+    kinds: Sequence[Kind]
+    wants: list[Want] = field(default_factory=list)
+    # Resources that the user brought. What we added to them is found below them.
+    brought: list[Found] = field(default_factory=list)
+    # Problems with the options that only a look at the cloud shows.
+    refusals: list[str] = field(default_factory=list)
+
+
+def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
+    _check_keys(part.wants)
+    scope, phase = Scope(params["owner"], params["part"]), params["phase"]
+    plan = Plan(scope, part.wants, discover(scope, part.kinds, part.wants, part.brought), adopt=params["adopt"])
+    plan.refusals += part.refusals
+    vet(plan, allow_delete=params["allow_delete"], destroying=params["state"] == "absent")
+    if phase == "plan":
+        return {**_result(plan, plan.changes), "changed": False, "refusals": plan.refusals}
+
+    writes, deletes = _due(plan, phase, wait=params["wait"])
+    if params["planned"] is not None:
+        hold_to(plan, writes + deletes, params["planned"])
+    if plan.refusals:
+        raise GroundworkError(bulleted("Refused, and this task changed nothing:", plan.refusals))
+    if runtime.check_mode:
+        return _result(plan, writes + deletes)
+
+    applier = Applier(plan, runtime.progress)
+    (applier.converge if params["wait"] else applier.start)(writes)
+    if not applier.errors:
+        applier.prune(deletes)
+    result = _result(plan, applier.done)
+    if applier.errors:
+        return {"failed": True, "changed": result["changed"], "msg": "\n".join(sorted(applier.errors))}
+    return result
+
+
+def _check_keys(wants: Sequence[Want]) -> None:
+    keys = Counter(want.key for want in wants)
+    problems = [f"{key} is listed {count} times" for key, count in keys.items() if count > 1]
+    problems += [
+        f"{want.key} needs {key}, which is not listed" for want in wants for key in needs_of(want) - keys.keys()
+    ]
+    if problems:
+        raise GroundworkError(bulleted("The options contradict each other:", problems))
+
+
+def _due(plan: Plan, phase: str, *, wait: bool) -> tuple[list[Change], list[Change]]:
+    writes = [change for change in plan.changes if change.action != "delete"]
+    deletes = [change for change in plan.changes if change.action == "delete"]
+    if phase == "prune":
+        # Nothing goes before its successor is there.
+        missing = {change.key for change in writes if change.action == "create"}
+        return [], [change for change in deletes if change.key not in missing]
+    return writes, deletes if phase == "all" and wait else []
+
+
+def _result(plan: Plan, changes: Sequence[Change]) -> Result:
+    entries = [as_entry(plan.scope, change) for change in changes]
+    return {
+        "changed": bool(changes),
+        "changes": entries,
+        "diff": {"prepared": "\n".join(render(entries, values=True))},
+        "resources": {
+            key: {name: plan.output(key, name) for name in want.kind.outputs} for key, want in plan.wants.items()
+        },
+    }

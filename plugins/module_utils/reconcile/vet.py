@@ -1,0 +1,46 @@
+"""Judging a plan before the first write."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from .model import Change, State
+from .plan import Plan
+from .report import describe
+
+
+def vet(plan: Plan, *, allow_delete: Collection[str], destroying: bool) -> None:
+    """Add to the plan's refusals what the cloud would refuse, and each loss that has no leave."""
+    for change in plan.changes:
+        for objection in change.kind.objections(change):
+            plan.refuse(change.key, objection)
+        key = plan.scope.full_key(change.key)
+        already_going = change.have is not None and change.have.state is State.DYING
+        loss = "" if destroying or already_going or key in allow_delete else change.kind.loss(change)
+        if loss:
+            forced = f", forced by {describe(change.differences)}" if change.note == "replaced" else ""
+            plan.refuse(change.key, f"{loss}{forced}. To allow that, list {key} in groundwork_allow_delete")
+
+
+def hold_to(plan: Plan, changes: Iterable[Change], planned: list[dict[str, Any]]) -> None:
+    """Refuse what an earlier plan did not show: the cloud has changed since."""
+    shown = {(entry["key"], entry["action"]): entry for entry in planned if entry["action"] != "delete"}
+    doomed = {entry["id"] for entry in planned if entry["action"] == "delete"}
+    for change in changes:
+        key = plan.scope.full_key(change.key)
+        if change.action == "delete":
+            covered = change.have is not None and (change.have.id in doomed or change.have.state is State.DYING)
+        elif (key, "create") in shown:
+            # What one call started, the next one finishes.
+            covered = True
+        else:
+            fields = {entry["field"] for entry in shown.get((key, "update"), {}).get("fields", [])}
+            covered = change.action == "update" and _within(change, fields)
+        if not covered:
+            detail = f" ({describe(change.differences)})" if change.differences else ""
+            plan.refuse(change.key, f"this {change.action}{detail} was not in the plan. Run again to plan afresh")
+
+
+def _within(change: Change, fields: set[str]) -> bool:
+    return all(difference.minor or difference.field in fields for difference in change.differences)

@@ -1,0 +1,37 @@
+"""Keeps secret values out of results, errors and progress lines."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import quote
+
+MASK = "(secret)"
+# Identifiers that later tasks act on. A pass phrase that is also the cluster's name must not garble them.
+IDENTIFIERS = ("action", "field", "home_region", "id", "key", "resources", "upload")
+
+
+class Redactor:
+    """Masks each secret in the forms in which a server may echo it."""
+
+    def __init__(self, secrets: Iterable[str]) -> None:
+        forms = {form for secret in secrets if secret for form in _forms(secret)}
+        # Longest first, or a secret that contains another would be masked only in part.
+        self._forms = sorted(forms, key=len, reverse=True)
+
+    def __call__(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: item if key in IDENTIFIERS else self(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self(item) for item in value]
+        if isinstance(value, str):
+            for form in self._forms:
+                value = value.replace(form, MASK)
+        return value
+
+
+def _forms(secret: str) -> set[str]:
+    encoded = base64.b64encode(secret.encode()).decode()
+    return {secret, encoded, quote(secret), quote(secret, safe=""), json.dumps(secret)[1:-1]}

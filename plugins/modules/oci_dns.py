@@ -1,0 +1,86 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: oci_dns
+short_description: Manage an OCI DNS zone and A records
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - A TXT record beside each A record says whose it is, so several owners can share a zone.
+  - Its keys are C(zone), C(record/NAME) and C(view).
+extends_documentation_fragment:
+  - groundwork.platform.oci
+options:
+  zone:
+    description: The domain that the records' names are relative to, and the name of the zone to make.
+    type: str
+  zone_id:
+    description: An existing zone, of O(zone) or a domain above it, in place of one of ours. Only our
+      records in it are changed. Give it with O(state=absent) too.
+    type: str
+  private:
+    description: Make the zone private to O(vcn_id).
+    type: bool
+    default: false
+  vcn_id:
+    description: The VCN that must resolve a private zone. An existing zone's view is attached to it.
+    type: str
+  records:
+    description: A records.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: Relative to O(zone).
+        type: str
+        required: true
+      addresses:
+        description: All of its IPv4 addresses.
+        type: list
+        elements: str
+        required: true
+      ttl:
+        description: In seconds.
+        type: int
+        default: 3600
+"""
+
+EXAMPLES = r"""
+- name: Name the load balancer in a private zone
+  groundwork.platform.oci_dns:
+    owner: shop
+    part: dns
+    compartment_id: "{{ compartment_id }}"
+    zone: shop.example.com
+    private: true
+    vcn_id: "{{ network.resources.vcn.id }}"
+    records:
+      - {name: www, addresses: ["{{ balancers.resources.web.ip_address }}"]}
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  type: list
+  elements: dict
+  returned: success
+resources:
+  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
+  type: dict
+  returned: success
+refusals:
+  description: Why the changes would be refused.
+  type: list
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.oci.parts.dns import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

@@ -1,0 +1,96 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: oci_iam
+short_description: Manage OCI dynamic groups and policies
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Works in the tenancy's home region. A statement that is not listed is removed from a policy of ours.
+  - Its keys are C(dynamic_group/NAME) and C(policy/NAME).
+extends_documentation_fragment:
+  - groundwork.platform.oci
+options:
+  dynamic_groups:
+    description: Made at the root of the tenancy.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: Unique in the tenancy.
+        type: str
+        required: true
+      description:
+        description: What it is for.
+        type: str
+        required: true
+      matching_rule:
+        description: Which resources are members.
+        type: str
+        required: true
+  policies:
+    description: Made in the compartment, after the dynamic groups.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: Unique in the tenancy.
+        type: str
+        required: true
+      description:
+        description: What it is for.
+        type: str
+        required: true
+      statements:
+        description: All of the policy's statements.
+        type: list
+        elements: str
+        required: true
+  home_region:
+    description: The tenancy's home region, which is otherwise looked up.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Let the compartment's instances read buckets
+  groundwork.platform.oci_iam:
+    owner: shop
+    part: iam
+    compartment_id: "{{ compartment_id }}"
+    dynamic_groups:
+      - name: shop_servers
+        description: The shop's servers
+        matching_rule: "all {instance.compartment.id='{{ compartment_id }}'}"
+    policies:
+      - name: shop_servers
+        description: What the shop's servers may do
+        statements:
+          - Allow dynamic-group shop_servers to read buckets in compartment id {{ compartment_id }}
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  type: list
+  elements: dict
+  returned: success
+resources:
+  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
+  type: dict
+  returned: success
+refusals:
+  description: Why the changes would be refused.
+  type: list
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.oci.parts.iam import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

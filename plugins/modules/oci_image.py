@@ -1,0 +1,104 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: oci_image
+short_description: Import an OCI custom image, with its shapes and firmware
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - An import takes about ten minutes. Start it with O(wait=false), do other work, and call again to finish.
+  - The import does not wait for O(defined_tags); they are added when it is done.
+  - Its keys are C(image), C(capabilities), C(bucket) and C(file).
+extends_documentation_fragment:
+  - groundwork.platform.oci
+options:
+  name:
+    description: The image's display name.
+    type: str
+  source_uri:
+    description: An Object Storage URL to import from. A change imports a new image.
+    type: str
+  source_object:
+    description: Import from a file that you upload. A call with O(wait=false) makes the bucket and returns
+      C(upload), with the C(namespace), C(bucket) and C(object) to write to. The next call makes a pre-authenticated
+      request and starts the import.
+    type: dict
+    suboptions:
+      bucket:
+        description: The name of a bucket of ours.
+        type: str
+        required: true
+      name:
+        description: A name that changes whenever the file's content does.
+        type: str
+        required: true
+  image_id:
+    description: An existing image. It is checked to support O(shapes), and never changed.
+    type: str
+  source_image_type:
+    description: The file's format.
+    type: str
+    default: QCOW2
+    choices:
+      - QCOW2
+      - VMDK
+  launch_mode:
+    description: How instances are launched.
+    type: str
+    default: PARAVIRTUALIZED
+    choices:
+      - PARAVIRTUALIZED
+      - NATIVE
+      - EMULATED
+  shapes:
+    description: Shapes that must be able to run the image.
+    type: list
+    elements: str
+    default: []
+  firmware:
+    description: The firmware that it boots with.
+    type: str
+    default: UEFI_64
+    choices:
+      - UEFI_64
+      - BIOS
+"""
+
+EXAMPLES = r"""
+- name: Import an image
+  groundwork.platform.oci_image:
+    owner: shop
+    part: image
+    compartment_id: "{{ compartment_id }}"
+    name: shop
+    source_uri: "{{ image_uri }}"
+    shapes: [VM.Standard.E4.Flex]
+  register: image
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  type: list
+  elements: dict
+  returned: success
+resources:
+  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
+  type: dict
+  returned: success
+refusals:
+  description: Why the changes would be refused.
+  type: list
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.oci.parts.image import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

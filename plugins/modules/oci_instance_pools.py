@@ -1,0 +1,138 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: oci_instance_pools
+short_description: Manage OCI instance pools and their configurations
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - A change to what nodes are made of creates a new configuration, points the pool at it and deletes
+    the old one. Running nodes stay as they are.
+  - Its keys are C(pool/KEY) and C(configuration/KEY).
+extends_documentation_fragment:
+  - groundwork.platform.oci
+options:
+  pools:
+    description: Pools, each with an instance configuration of its own.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Its key within the part.
+        type: str
+        required: true
+      name:
+        description: The display name. Nodes are named after it, with a number.
+        type: str
+        required: true
+      configuration_name:
+        description: The configuration's display name, if it is not the pool's.
+        type: str
+      size:
+        description: How many nodes. Making it smaller needs O(allow_delete).
+        type: int
+        required: true
+      image_id:
+        description: The image that new nodes boot.
+        type: str
+        required: true
+      shape:
+        description: The shape of new nodes.
+        type: str
+        required: true
+      ocpus:
+        description: For a flexible shape.
+        type: float
+      memory_gb:
+        description: For a flexible shape.
+        type: float
+      boot_volume_gb:
+        description: The boot volume's size.
+        type: int
+        default: 50
+      boot_volume_vpus_per_gb:
+        description: The boot volume's performance.
+        type: int
+        default: 10
+      subnet_id:
+        description: The nodes' subnet. They get no public address.
+        type: str
+        required: true
+      security_group_ids:
+        description: The nodes' network security groups.
+        type: list
+        elements: str
+        default: []
+      node_defined_tags:
+        description: Defined tags for the nodes, beside O(defined_tags).
+        type: dict
+        default: {}
+      spread:
+        description: Use every availability domain, not only the first.
+        type: bool
+        default: false
+      load_balancers:
+        description: Attachments that others made are kept.
+        type: list
+        elements: dict
+        default: []
+        suboptions:
+          id:
+            description: The load balancer.
+            type: str
+            required: true
+          backend_set:
+            description: The backend set that the nodes join.
+            type: str
+            required: true
+          port:
+            description: The port on the nodes.
+            type: int
+            required: true
+"""
+
+EXAMPLES = r"""
+- name: Run two servers behind the load balancer
+  groundwork.platform.oci_instance_pools:
+    owner: shop
+    part: servers
+    compartment_id: "{{ compartment_id }}"
+    pools:
+      - key: web
+        name: shop-web
+        size: 2
+        image_id: "{{ image.resources.image.id }}"
+        shape: VM.Standard.E4.Flex
+        ocpus: 1
+        memory_gb: 8
+        subnet_id: "{{ network.resources['subnet/web'].id }}"
+        load_balancers:
+          - {id: "{{ balancers.resources.web.id }}", backend_set: web, port: 8080}
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  type: list
+  elements: dict
+  returned: success
+resources:
+  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
+  type: dict
+  returned: success
+refusals:
+  description: Why the changes would be refused.
+  type: list
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.oci.parts.instance_pools import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

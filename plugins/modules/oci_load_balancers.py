@@ -1,0 +1,160 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: oci_load_balancers
+short_description: Manage OCI load balancers with their backend sets and listeners
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Backends, and the backend sets, listeners and security groups that others added, are kept.
+  - Each entry of RV(resources) also has C(ip_address).
+extends_documentation_fragment:
+  - groundwork.platform.oci
+options:
+  load_balancers:
+    description: Load balancers of the flexible shape.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Its key within the part.
+        type: str
+        required: true
+      name:
+        description: The display name.
+        type: str
+        required: true
+      private:
+        description: A change replaces the load balancer, and so its address.
+        type: bool
+        default: true
+      subnet_id:
+        description: A change replaces the load balancer.
+        type: str
+        required: true
+      security_group_ids:
+        description: Network security groups.
+        type: list
+        elements: str
+        default: []
+      minimum_mbps:
+        description: The bandwidth that is always there.
+        type: int
+        default: 10
+      maximum_mbps:
+        description: The most bandwidth.
+        type: int
+        default: 10
+      backend_sets:
+        description: Their backends are left alone.
+        type: list
+        elements: dict
+        required: true
+        suboptions:
+          name:
+            description: Its name.
+            type: str
+            required: true
+          policy:
+            description: How a backend is chosen.
+            type: str
+            default: LEAST_CONNECTIONS
+            choices:
+              - LEAST_CONNECTIONS
+              - ROUND_ROBIN
+              - IP_HASH
+          health_check:
+            description: How backends are checked.
+            type: dict
+            required: true
+            suboptions:
+              port:
+                description: The port on each backend.
+                type: int
+                required: true
+              path:
+                description: If given, an HTTP request for it must get 200. If not, a TCP connection is
+                  enough.
+                type: str
+              interval_ms:
+                description: Time between checks.
+                type: int
+                default: 10000
+              timeout_ms:
+                description: Time that a check may take.
+                type: int
+                default: 3000
+              retries:
+                description: Checks before a backend changes its state.
+                type: int
+                default: 3
+      listeners:
+        description: Listeners.
+        type: list
+        elements: dict
+        required: true
+        suboptions:
+          name:
+            description: Its name.
+            type: str
+            required: true
+          port:
+            description: The port that it listens on.
+            type: int
+            required: true
+          protocol:
+            description: Its protocol.
+            type: str
+            default: TCP
+            choices:
+              - TCP
+              - HTTP
+          backend_set:
+            description: Where it sends traffic.
+            type: str
+            required: true
+"""
+
+EXAMPLES = r"""
+- name: Make a private load balancer
+  groundwork.platform.oci_load_balancers:
+    owner: shop
+    part: load_balancers
+    compartment_id: "{{ compartment_id }}"
+    load_balancers:
+      - key: web
+        name: shop-web
+        subnet_id: "{{ network.resources['subnet/web'].id }}"
+        backend_sets:
+          - {name: web, health_check: {port: 8080, path: /healthz}}
+        listeners:
+          - {name: web, port: 80, backend_set: web}
+  register: balancers
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  type: list
+  elements: dict
+  returned: success
+resources:
+  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
+  type: dict
+  returned: success
+refusals:
+  description: Why the changes would be refused.
+  type: list
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.oci.parts.load_balancers import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

@@ -1,0 +1,236 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: oci_network
+short_description: Manage an OCI VCN with its gateways, routes, security rules and subnets
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Our rules and routes are marked in their description. Only those are ever removed.
+  - Its keys are C(vcn), C(gateway/TYPE), C(route_table/NAME), C(security_list/NAME), C(security_group/NAME)
+    and C(subnet/NAME).
+extends_documentation_fragment:
+  - groundwork.platform.oci
+options:
+  vcn:
+    description: The VCN.
+    type: dict
+    suboptions:
+      name:
+        description: The display name.
+        type: str
+        required: true
+      cidr:
+        description: An IPv4 block.
+        type: str
+        required: true
+      dns_label:
+        description: Part of its hosts' names. It can't be changed.
+        type: str
+        required: true
+  gateways:
+    description: At most one of each type.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The display name.
+        type: str
+        required: true
+      type:
+        description: Its type.
+        type: str
+        required: true
+        choices:
+          - internet
+          - nat
+          - service
+  route_tables:
+    description: Route tables.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The display name.
+        type: str
+        required: true
+      routes:
+        description: Routes that others added are kept.
+        type: list
+        elements: dict
+        required: true
+        suboptions:
+          destination:
+            description: An IPv4 block, or V(all-services) for Oracle's services.
+            type: str
+            required: true
+          gateway:
+            description: The type of one of the gateways.
+            type: str
+            required: true
+            choices:
+              - internet
+              - nat
+              - service
+  security_lists:
+    description: Security lists.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The display name.
+        type: str
+        required: true
+      rules:
+        description: Stateful rules. Rules that others added are kept.
+        type: list
+        elements: dict
+        required: true
+        suboptions:
+          direction:
+            description: Which way.
+            type: str
+            default: ingress
+            choices:
+              - ingress
+              - egress
+          cidr:
+            description: The source of ingress, or the destination of egress.
+            type: str
+            required: true
+          protocol:
+            description: The protocol.
+            type: str
+            default: all
+            choices:
+              - all
+              - icmp
+              - tcp
+              - udp
+          port:
+            description: The destination port, for TCP and UDP.
+            type: int
+          last_port:
+            description: Makes the port the first of a range.
+            type: int
+  security_groups:
+    description: Network security groups.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The display name.
+        type: str
+        required: true
+      rules:
+        description: Stateful rules. Rules that others added are kept.
+        type: list
+        elements: dict
+        required: true
+        suboptions:
+          direction:
+            description: Which way.
+            type: str
+            default: ingress
+            choices:
+              - ingress
+              - egress
+          cidr:
+            description: The source of ingress, or the destination of egress.
+            type: str
+            required: true
+          protocol:
+            description: The protocol.
+            type: str
+            default: all
+            choices:
+              - all
+              - icmp
+              - tcp
+              - udp
+          port:
+            description: The destination port, for TCP and UDP.
+            type: int
+          last_port:
+            description: Makes the port the first of a range.
+            type: int
+  subnets:
+    description: Regional subnets. One can be resized, but not moved.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The display name.
+        type: str
+        required: true
+      cidr:
+        description: An IPv4 block.
+        type: str
+        required: true
+      dns_label:
+        description: Part of its hosts' names. It can't be changed.
+        type: str
+        required: true
+      public:
+        description: Whether it allows public addresses. It can't be changed.
+        type: bool
+        default: false
+      route_table:
+        description: The name of one of the route tables.
+        type: str
+        required: true
+      security_lists:
+        description: Names of the security lists.
+        type: list
+        elements: str
+        required: true
+"""
+
+EXAMPLES = r"""
+- name: Make a VCN with one private subnet
+  groundwork.platform.oci_network:
+    owner: shop
+    part: network
+    compartment_id: "{{ compartment_id }}"
+    vcn: {name: shop, cidr: 10.8.0.0/16, dns_label: shop}
+    gateways:
+      - {type: nat, name: way-out}
+    route_tables:
+      - {name: private, routes: [{destination: 0.0.0.0/0, gateway: nat}]}
+    security_lists:
+      - name: private
+        rules:
+          - {protocol: tcp, port: 8080, cidr: 10.8.0.0/16}
+          - {direction: egress, cidr: 0.0.0.0/0}
+    security_groups: []
+    subnets:
+      - {name: web, cidr: 10.8.1.0/24, dns_label: web, route_table: private, security_lists: [private]}
+  register: network
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  type: list
+  elements: dict
+  returned: success
+resources:
+  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
+  type: dict
+  returned: success
+refusals:
+  description: Why the changes would be refused.
+  type: list
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.oci.parts.network import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

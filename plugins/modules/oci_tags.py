@@ -1,0 +1,94 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: oci_tags
+short_description: Manage an OCI tag namespace and its tags
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Works in the tenancy's home region. A retired namespace or tag of ours is reactivated.
+  - Tags are retired and then deleted one at a time. OCI may take hours for that; call again to resume.
+  - Its keys are C(namespace) and C(tag/NAME). It also returns C(home_region).
+extends_documentation_fragment:
+  - groundwork.platform.oci
+options:
+  namespace:
+    description: The tag namespace.
+    type: dict
+    suboptions:
+      name:
+        description: Unique in the tenancy.
+        type: str
+        required: true
+      description:
+        description: What it is for.
+        type: str
+        required: true
+  tags:
+    description: The tags that it defines.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The tag's key.
+        type: str
+        required: true
+      description:
+        description: What it is for.
+        type: str
+        required: true
+      cost_tracking:
+        description: A tenancy may have ten of these.
+        type: bool
+        default: false
+      allowed_values:
+        description: Leave it empty to allow any.
+        type: list
+        elements: str
+        default: []
+  expected_tags:
+    description: Defined tags of other namespaces, with values, that are checked to be usable.
+    type: dict
+    default: {}
+  home_region:
+    description: The tenancy's home region, which is otherwise looked up.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Define a tag for the role of a server
+  groundwork.platform.oci_tags:
+    owner: shop
+    part: tags
+    compartment_id: "{{ compartment_id }}"
+    namespace: {name: shop, description: Tags of the shop}
+    tags:
+      - {name: role, description: What a server does, allowed_values: [web, worker]}
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  type: list
+  elements: dict
+  returned: success
+resources:
+  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
+  type: dict
+  returned: success
+refusals:
+  description: Why the changes would be refused.
+  type: list
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.oci.parts.tags import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

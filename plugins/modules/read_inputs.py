@@ -1,0 +1,44 @@
+# GNU General Public License v3.0 or later (see LICENSE)
+# Documentation only: the action plugin of this name does the work.
+
+DOCUMENTATION = r"""
+module: read_inputs
+short_description: Read and check a host's inputs
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - The first step of the role C(groundwork). It merges defaults, tfvars files and variables, and fails with every
+    problem in one message.
+options:
+  groups:
+    description: The host's groups. Those that name a stack choose it.
+    type: list
+    elements: str
+    required: true
+  destroy:
+    description: Read only what identifies each stack, and only if C(groundwork_confirm_destroy) names the host.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Check the inputs, and call no cloud
+  groundwork.platform.read_inputs:
+    groups: "{{ group_names }}"
+"""
+
+RETURN = r"""
+stacks:
+  description: The host's stacks, in order.
+  type: list
+  elements: str
+  returned: success
+settings:
+  description: Each stack's inputs, with secrets masked, and its C(owner).
+  type: dict
+  returned: success
+run:
+  description: The C(groundwork_*) inputs.
+  type: dict
+  returned: unless the host is left out of a destroy
+"""

@@ -1,0 +1,45 @@
+# GNU General Public License v3.0 or later (see LICENSE)
+# Documentation only: the action plugin of this name does the work.
+
+DOCUMENTATION = r"""
+module: save_outputs
+short_description: Write a stack's outputs to a file that only its owner can read
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - A step of each stack's role. It writes C(DIRECTORY/HOST/STACK.outputs.json), and never reports a change.
+options:
+  directory:
+    description: The folder that holds a folder for each host.
+    type: str
+    required: true
+  stack:
+    description: The stack's name.
+    type: str
+    required: true
+  owner:
+    description: The stack's owner, which is noted so that a later run can warn of a rename.
+    type: str
+    required: true
+  outputs:
+    description: The outputs. An empty mapping removes the file.
+    type: dict
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Save the address
+  groundwork.platform.save_outputs:
+    directory: artifacts
+    stack: shop
+    owner: shop
+    outputs:
+      address: "{{ balancers.resources.web.ip_address }}"
+"""
+
+RETURN = r"""
+path:
+  description: The file.
+  type: str
+  returned: success
+"""

@@ -1,0 +1,44 @@
+# GNU General Public License v3.0 or later (see LICENSE)
+# Documentation only: the action plugin of this name does the work.
+
+DOCUMENTATION = r"""
+module: show_plan
+short_description: Print a host's plan, and fail if any part refuses it
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - A step of the role C(groundwork). With C(--diff) it also shows what new resources will hold.
+options:
+  results:
+    description: For each stack, the results of its modules with C(phase=plan).
+    type: dict
+    required: true
+  stacks:
+    description: The stacks to show, in order.
+    type: list
+    elements: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Show the plan of two parts
+  groundwork.platform.show_plan:
+    stacks: [shop]
+    results:
+      shop: ["{{ network }}", "{{ balancers }}"]
+"""
+
+RETURN = r"""
+changes:
+  description: Each stack's changes, fit for the modules' option C(planned).
+  type: dict
+  returned: success
+writes:
+  description: How many creates and updates there are.
+  type: int
+  returned: success
+deletes:
+  description: How many deletes there are.
+  type: int
+  returned: success
+"""

@@ -1,0 +1,83 @@
+"""The base of our action plugins."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+from typing import Any, ClassVar
+from unittest import mock
+
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+from ansible.plugins.action import ActionBase
+from ansible.utils.vars import transform_to_native_types
+
+from ..module_utils.errors import GroundworkError
+from ..module_utils.operation import Operation, Params, Result, Runtime, secrets_in
+from ..module_utils.redaction import Redactor
+
+
+def native(value: Any) -> Any:
+    """Ansible's lazy, tagged and vaulted values as plain ones."""
+    return transform_to_native_types(value, redact=False)
+
+
+class ControllerAction(ActionBase):
+    """Work that is done in Ansible's own process."""
+
+    _supports_check_mode = True
+    _requires_connection = False
+
+    def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
+        raise NotImplementedError
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> Result:
+        variables = task_vars or {}
+        self.host: str = variables.get("inventory_hostname", "localhost")
+        try:
+            return self.work(native(self._task.args), variables)
+        except GroundworkError as error:
+            return {"failed": True, "msg": str(error)}
+
+
+class ModuleAction(ControllerAction):
+    """Runs a module's work in process, which saves starting Python and importing an SDK for each task."""
+
+    _supports_async = True
+    _requires_connection = True
+    operation: ClassVar[Operation]
+
+    def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
+        task, connection = self._task, self._connection
+        if connection.transport != "local" or task.delegate_to or connection.become or task.async_val:
+            return self._as_module(task_vars)
+        environment: dict[str, Any] = {}
+        self._compute_environment_string(environment)
+        with mock.patch.dict(os.environ, {str(name): str(value) for name, value in native(environment).items()}):
+            return self._in_process(args)
+
+    def _in_process(self, args: Params) -> Result:
+        options = self.operation.options
+        checked = ArgumentSpecValidator(options, **self.operation.constraints).validate(args)
+        secrets = secrets_in(options, args) | secrets_in(options, checked.validated_parameters)
+        if checked.error_messages:
+            raise GroundworkError(Redactor(secrets)(checked.errors.msg))
+        runtime = Runtime(bool(self._task.check_mode), self._show, _exit_if_abandoned)
+        return self.operation.execute(checked.validated_parameters, secrets, runtime)
+
+    def _as_module(self, task_vars: dict[str, Any]) -> Result:
+        result = self._execute_module(task_vars=task_vars, wrap_async=bool(self._task.async_val))
+        if not self._task.async_val:
+            self._remove_tmp_path(self._connection._shell.tmpdir)
+        return result
+
+    def _show(self, line: str) -> None:
+        # Standard output would be held back until the task ends when it is a pipe.
+        if not self._task.no_log:
+            self._display.display(f"[{self.host}] {line}", stderr=True)
+
+
+def _exit_if_abandoned() -> None:
+    """A worker outlives a killed playbook, and would go on writing beside the next run."""
+    playbook = multiprocessing.parent_process()
+    if playbook and os.getppid() != playbook.pid:
+        os._exit(1)

@@ -1,0 +1,52 @@
+"""A host's folder of outputs. Nothing in it is needed by a later run."""
+
+from __future__ import annotations
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+
+class Artifacts:
+    def __init__(self, directory: str, host: str, stack: str) -> None:
+        self._folder = Path(directory).expanduser().absolute() / host
+        self.outputs_file = self._folder / f"{stack}.outputs.json"
+        # Only here can it be seen that a host's stack was renamed, which orphans what it built before.
+        self._owners_file = self._folder / f"{stack}.owners"
+
+    def obstacle(self) -> str:
+        """Why the outputs could not be written, which is better known before the build than after it."""
+        nearest = next(path for path in (self._folder, *self._folder.parents) if os.path.lexists(path))
+        return (
+            "" if nearest.is_dir() and os.access(nearest, os.W_OK) else f"{nearest} is not a folder that can be written"
+        )
+
+    def owners(self) -> list[str]:
+        return self._owners_file.read_text(errors="replace").split() if self._owners_file.is_file() else []
+
+    def save(self, owner: str, outputs: dict[str, Any]) -> None:
+        self._write(self.outputs_file, json.dumps(outputs, indent=2) + "\n")
+        self._keep_owners({*self.owners(), owner})
+
+    def forget(self, owner: str) -> None:
+        others = set(self.owners()) - {owner}
+        self._keep_owners(others)
+        # With another owner left, the outputs may be that one's.
+        if not others:
+            self.outputs_file.unlink(missing_ok=True)
+
+    def _keep_owners(self, owners: set[str]) -> None:
+        if owners:
+            self._write(self._owners_file, "".join(f"{owner}\n" for owner in sorted(owners)))
+        else:
+            self._owners_file.unlink(missing_ok=True)
+
+    def _write(self, path: Path, text: str) -> None:
+        """Whole or not at all, and never readable by others."""
+        self._folder.parent.mkdir(parents=True, exist_ok=True)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self._folder, delete=False) as file:
+            file.write(text)
+        Path(file.name).replace(path)

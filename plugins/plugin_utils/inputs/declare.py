@@ -1,0 +1,111 @@
+"""The pieces from which a stack declares its inputs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import IPv4Network
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic.fields import FieldInfo
+
+
+class Inputs(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, validate_default=True, coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False
+    )
+    # Other names for an input, such as the Terraform module's, where ours drops a doubled word.
+    aliases: ClassVar[dict[str, str]] = {}
+
+    @classmethod
+    def restored(cls, dumped: dict[str, Any]) -> Self:
+        """Settings that were checked in an earlier task, with what was computed from them there."""
+        settings = cls.model_construct(**dumped)
+        settings.__dict__.update({name: dumped[name] for name in cls.model_computed_fields})
+        return settings
+
+    def collections_needed(self) -> dict[str, str]:
+        """A module of each optional collection that these inputs need, and the input that needs it."""
+        return {}
+
+
+class StackInputs(Inputs):
+    @property
+    def owner(self) -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Must(AfterValidator):
+    """A check, with the words that both the error and the docs use for it."""
+
+    allowed: str = ""
+
+
+def must_be(allowed: str, test: Callable[[Any], object]) -> Must:
+    def check(value: Any) -> Any:
+        if value is not None and not test(value):
+            raise ValueError(f"must be {allowed}")
+        return value
+
+    return Must(check, allowed)
+
+
+def between(low: int, high: int) -> Must:
+    return must_be(f"from {low} to {high}", lambda value: low <= value <= high)
+
+
+def matching(pattern: str, allowed: str) -> Must:
+    return must_be(allowed, re.compile(pattern, re.ASCII).fullmatch)
+
+
+def at_most(count: int) -> Must:
+    return must_be(f"at most {count} entries", lambda value: len(value) <= count)
+
+
+def allowed_by(field: FieldInfo) -> str:
+    return ", and ".join(check.allowed for check in field.metadata if isinstance(check, Must))
+
+
+def locate(name: str, folders: list[Path]) -> Path:
+    """A relative path is looked for in each folder in turn."""
+    candidates = list(dict.fromkeys(folder / Path(name).expanduser() for folder in folders))
+    for candidate in candidates:
+        if candidate.exists():
+            return candidate
+    raise ValueError(f"no such file. Looked for {' and '.join(map(str, candidates))}")
+
+
+def _not_a_switch(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("must be a number")
+    return value
+
+
+def _as_list(value: Any) -> Any:
+    # On a command line and in a survey, a list is text with commas.
+    return re.findall(r"[^,\s]+", str(value)) if isinstance(value, str | int) else value
+
+
+def _as_text(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def _as_cidr(text: str) -> str:
+    try:
+        return str(IPv4Network(text))
+    except ValueError as error:
+        raise ValueError(f"must be an IPv4 block such as 10.0.0.0/16 ({error})") from None
+
+
+Whole = Annotated[int, BeforeValidator(_not_a_switch)]
+Number = Annotated[float, BeforeValidator(_not_a_switch)]
+Switch = Annotated[bool, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else value)]
+Text = Annotated[str, BeforeValidator(_as_text)]
+Lowered = Annotated[str, AfterValidator(str.lower)]
+Cidr = Annotated[str, AfterValidator(_as_cidr)]
+Names = Annotated[list[str], BeforeValidator(_as_list)]
+Cidrs = Annotated[list[Cidr], BeforeValidator(_as_list), AfterValidator(lambda cidrs: list(dict.fromkeys(cidrs)))]

@@ -1,0 +1,143 @@
+"""From a host's variables and tfvars files to checked settings, with every problem kept for one message."""
+
+from __future__ import annotations
+
+import difflib
+import json
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from ansible.errors import AnsibleError
+from pydantic import SecretStr, ValidationError
+from pydantic.fields import FieldInfo
+
+from ...module_utils.errors import GroundworkError
+from ...module_utils.redaction import MASK
+from ..actions import native
+from .declare import Inputs, allowed_by, locate
+from .tfvars import Given, read_tfvars
+
+Model = TypeVar("Model", bound=Inputs)
+
+# Variables with a stack's prefix that are not inputs of its model.
+OWN_NAMES = ("tfvars", "outputs")
+CLOSE = 0.8
+# For a slip in the prefix itself, among all of a host's variables.
+VERY_CLOSE = 0.93
+
+
+def is_secret(field: FieldInfo) -> bool:
+    return SecretStr in (field.annotation, *get_args(field.annotation))
+
+
+class Gatherer:
+    def __init__(self, variables: Mapping[str, Any], templar: Any) -> None:
+        self._variables = variables
+        self._templar = templar
+        self.problems: list[str] = []
+        self.warnings: list[str] = []
+        # AWX runs in the project's folder, and keeps the inventory elsewhere.
+        self.folders = [Path(folder) for folder in (variables.get("inventory_dir"), Path.cwd()) if folder]
+
+    def settings(self, prefix: str, declared: type[Inputs], needed: type[Model]) -> Model | None:
+        """The inputs that `needed` declares. Those of `declared` are known names, even where they are not read."""
+        before = len(self.problems)
+        given = self.given(prefix, declared, needed.model_fields)
+        if given is None:
+            return None
+        try:
+            values = {name: entry.value for name, entry in given.items()}
+            settings = needed.model_validate(values, context={"folders": self.folders})
+        except ValidationError as error:
+            self.problems += [_explain(prefix, needed, given, problem) for problem in error.errors()]
+            return None
+        return settings if len(self.problems) == before else None
+
+    def given(self, prefix: str, declared: type[Inputs], wanted: Collection[str]) -> dict[str, Given] | None:
+        """What the user set: variables over tfvars, and a later file over an earlier one. None if a file is broken."""
+        files = self._tfvars(prefix)
+        variables = [
+            Given(name.removeprefix(f"{prefix}_"), None) for name in self._variables if name.startswith(f"{prefix}_")
+        ]
+        self._check_prefixes(prefix, declared)
+        given: dict[str, Given] = {}
+        for source in (*(files or []), variables):
+            here: dict[str, Given] = {}
+            for entry in source:
+                name = self._known_name(prefix, declared, entry)
+                if name not in wanted:
+                    continue
+                if source is variables:
+                    entry = Given(f"{prefix}_{entry.name}", self._value(f"{prefix}_{entry.name}"))
+                # Terraform's null and a survey's empty answer both mean "not set".
+                if entry.value in (None, ""):
+                    continue
+                if here.setdefault(name, entry).value != entry.value:
+                    self.problems.append(f"{here[name].name} and {entry.name} are one input, and differ. Set only one")
+            given |= here
+        return None if files is None else given
+
+    def _value(self, variable: str) -> Any:
+        try:
+            return native(self._templar.template(self._variables[variable]))
+        except AnsibleError as error:
+            self.problems.append(f"{variable}: {error.message}")
+            return None
+
+    def _tfvars(self, prefix: str) -> list[list[Given]] | None:
+        variable = f"{prefix}_tfvars"
+        names = (self._value(variable) if variable in self._variables else None) or []
+        files, broken = [], False
+        for name in names if isinstance(names, list) else [names]:
+            try:
+                files.append(read_tfvars(locate(str(name), self.folders)))
+            except (ValueError, GroundworkError) as error:
+                broken = True
+                self.problems.append(f"{variable}: {error}")
+        return None if broken else files
+
+    def _known_name(self, prefix: str, declared: type[Inputs], entry: Given) -> str:
+        name = entry.name.replace("-", "_")
+        name = declared.aliases.get(name, name)
+        if name in declared.model_fields or (name in OWN_NAMES and not entry.origin):
+            return name
+        shown = "" if entry.origin else f"{prefix}_"
+        where = f"{entry.origin}: " if entry.origin else ""
+        known = [*declared.model_fields, *declared.aliases, *([] if entry.origin else ["tfvars"])]
+        if close := difflib.get_close_matches(name.lower().removeprefix(f"{prefix}_"), known, 1, CLOSE):
+            self.problems.append(f"{where}{shown}{entry.name} is not an input. Did you mean {shown}{close[0]}?")
+        else:
+            self.warnings.append(f"{where}{shown}{entry.name} is not an input of {prefix}, and is ignored.")
+        return ""
+
+    def _check_prefixes(self, prefix: str, declared: type[Inputs]) -> None:
+        known = [f"{prefix}_{name}" for name in (*declared.model_fields, "tfvars")]
+        for name in self._variables:
+            if name.startswith((f"{prefix}_", "_", "ansible_")):
+                continue
+            if close := difflib.get_close_matches(name.lower(), known, 1, VERY_CLOSE):
+                self.problems.append(f"{name} is not an input. Did you mean {close[0]}?")
+
+
+def _explain(prefix: str, model: type[Inputs], given: dict[str, Given], problem: Any) -> str:
+    name, *inside = problem["loc"]
+    field, entry = model.model_fields[name], given.get(name)
+    if problem["type"] == "missing":
+        return f"{prefix}_{name} is not set. {field.description}"
+    reason = problem["msg"].removeprefix("Value error, ").replace("Input should be", "must be")
+    if problem["type"] != "value_error":
+        reason = reason.partition(", unable to")[0] + (
+            f", {allowed_by(field)}" if allowed_by(field) and not inside else ""
+        )
+    if entry is None and problem["input"] is None:
+        return f"{prefix}_{name} {reason}"
+    value = MASK if is_secret(field) else _short(entry.value if entry and not inside else problem["input"])
+    place = "".join(f"[{step}]" for step in inside if step != "[key]")
+    origin = (f" ({entry.origin})" if entry.origin else "") if entry else " (the default)"
+    return f"{prefix}_{name}{place} = {value}{origin}: {reason}"
+
+
+def _short(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 120 else f"{text[:117]}..."

@@ -1,0 +1,67 @@
+"""The cluster's VCN."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...module_utils.oci.kinds.gateways import ALL_SERVICES
+from .settings import ANYWHERE, Settings
+
+SECURITY_GROUPS = {
+    "lb": "cluster-lb-nsg",
+    "control_plane": "cluster-controlplane-nsg",
+    "compute": "cluster-compute-nsg",
+}
+
+Resources = dict[str, dict[str, Any]]
+
+
+def network(settings: Settings) -> dict[str, Any]:
+    """The cluster's VCN and all that is in it."""
+    everywhere = [{"cidr": settings.vcn_cidr}, {"direction": "egress", "cidr": ANYWHERE}]
+    front_door = _tcp(settings.api_cidrs, 6443) + _tcp(settings.ingress_cidrs, 80, 443)
+    return {
+        "vcn": {"name": settings.cluster_name, "cidr": settings.vcn_cidr, "dns_label": settings.vcn_dns_label},
+        "gateways": [
+            {"type": "internet", "name": "InternetGateway"},
+            {"type": "nat", "name": "NatGateway"},
+            {"type": "service", "name": "ServiceGateway"},
+        ],
+        "route_tables": [
+            {"name": "public", "routes": [{"destination": ANYWHERE, "gateway": "internet"}]},
+            {
+                "name": "private",
+                "routes": [
+                    {"destination": ANYWHERE, "gateway": "nat"},
+                    {"destination": ALL_SERVICES, "gateway": "service"},
+                ],
+            },
+        ],
+        "security_lists": [
+            {"name": "public", "rules": _tcp(settings.ssh_cidrs, 22) + everywhere},
+            {"name": "private", "rules": everywhere},
+        ],
+        "security_groups": [
+            {"name": name, "rules": (front_door if user == "lb" else []) + everywhere}
+            for user, name in SECURITY_GROUPS.items()
+        ],
+        "subnets": [_subnet("public", settings.public_cidr), _subnet("private", settings.private_cidr)],
+    }
+
+
+def front_subnet(settings: Settings) -> str:
+    """Where the load balancers that users reach are put: ours, and those that the cluster makes."""
+    return "private" if settings.enable_private_dns else "public"
+
+
+def security_group_id(built: Resources, user: str) -> str:
+    return built[f"security_group/{SECURITY_GROUPS[user]}"]["id"]
+
+
+def _tcp(cidrs: list[str], *ports: int) -> list[dict[str, Any]]:
+    return [{"protocol": "tcp", "port": port, "cidr": cidr} for port in ports for cidr in cidrs]
+
+
+def _subnet(name: str, cidr: str) -> dict[str, Any]:
+    names = {"name": name, "dns_label": name, "route_table": name, "security_lists": [name]}
+    return names | {"cidr": cidr, "public": name == "public"}

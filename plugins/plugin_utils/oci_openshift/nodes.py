@@ -1,0 +1,59 @@
+"""The image that nodes boot, and their two pools."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .identity import ROLE_TAG, ROLES, namespace
+from .network import Resources, security_group_id
+from .settings import Settings
+from .traffic import SERVICES
+
+
+def image(settings: Settings) -> dict[str, Any]:
+    """The nodes' image, without its secret source URI."""
+    wanted = {"name": settings.cluster_name, "shapes": sorted({settings.control_plane_shape, settings.compute_shape})}
+    if settings.image_file:
+        source = {"bucket": f"{settings.cluster_name}-openshift-image", "name": settings.image_object}
+        auth = {
+            name: getattr(settings, name)
+            for name in ("region", "config_file_location", "config_profile_name", "auth_type")
+        }
+        return wanted | {
+            "source_object": source,
+            "file": settings.image_file,
+            "auth": auth | {"tenancy": settings.tenancy_ocid},
+        }
+    return wanted | ({"image_id": settings.image_id} if settings.image_id else {})
+
+
+def instance_pools(settings: Settings, network: Resources, balancers: Resources, images: Resources) -> dict[str, Any]:
+    """The pools of control plane and compute nodes."""
+
+    def pool(role: str) -> dict[str, Any]:
+        def given(name: str) -> Any:
+            return getattr(settings, f"{role}_{name}")
+
+        return {
+            "key": role,
+            "name": f"{settings.cluster_name}-{role.replace('_', '-')}",
+            "configuration_name": f"{settings.cluster_name}-{role}",
+            "size": given("count"),
+            "image_id": images["image"]["id"],
+            "shape": given("shape"),
+            "ocpus": given("ocpu"),
+            "memory_gb": given("memory"),
+            "boot_volume_gb": given("boot_size"),
+            "boot_volume_vpus_per_gb": given("boot_volume_vpus_per_gb"),
+            "subnet_id": network["subnet/private"]["id"],
+            "security_group_ids": [security_group_id(network, role)],
+            "node_defined_tags": {namespace(settings): {ROLE_TAG: role}},
+            "spread": settings.spread_availability_domains,
+            "load_balancers": [
+                {"id": balancers[one.load_balancer]["id"], "backend_set": one.backend_set, "port": one.port}
+                for one in SERVICES
+                if role in one.roles
+            ],
+        }
+
+    return {"pools": [pool(role) for role in ROLES]}

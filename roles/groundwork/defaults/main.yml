@@ -1,0 +1,18 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+# These are comments because a role's default would override the tfvars files.
+
+# Take over, in place, resources that have our names and no owner.
+# groundwork_adopt: false
+
+# Keys, as the plan shows them, of resources that may lose data or nodes in this run.
+# groundwork_allow_delete: []
+
+# The hosts that destroy.yml removes. It leaves all others alone.
+# groundwork_confirm_destroy: []
+
+# Where outputs are written, in a folder for each host.
+# groundwork_artifacts_dir: "artifacts"
+
+# Seconds that each wait may take. Must be from 1 to 259200.
+# groundwork_wait_timeout: 3600

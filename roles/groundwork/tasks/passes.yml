@@ -1,0 +1,49 @@
+---
+- name: Plan
+  ansible.builtin.include_role:
+    name: groundwork.platform.{{ __groundwork_stack }}
+    tasks_from: plan
+  loop: "{{ __groundwork_inputs.stacks }}"
+  loop_control:
+    loop_var: __groundwork_stack
+  vars:
+    __groundwork_pass: plan
+
+- name: Show and vet the plan
+  groundwork.platform.show_plan:
+    results: "{{ __groundwork_results }}"
+    stacks: "{{ __groundwork_inputs.stacks }}"
+  register: __groundwork_plan
+
+- name: Carry the plan out
+  when: not ansible_check_mode
+  block:
+    - name: Create and update
+      when: __groundwork_plan.writes > 0
+      ansible.builtin.include_role:
+        name: groundwork.platform.{{ __groundwork_stack }}
+        tasks_from: parts
+      loop: "{{ __groundwork_inputs.stacks }}"
+      loop_control:
+        loop_var: __groundwork_stack
+      vars:
+        __groundwork_pass: apply
+
+    - name: Prune
+      when: __groundwork_plan.deletes > 0
+      ansible.builtin.include_role:
+        name: groundwork.platform.{{ __groundwork_stack }}
+        tasks_from: parts
+      loop: "{{ __groundwork_inputs.stacks | reverse }}"
+      loop_control:
+        loop_var: __groundwork_stack
+      vars:
+        __groundwork_pass: prune
+
+- name: Hand over the outputs
+  ansible.builtin.include_role:
+    name: groundwork.platform.{{ __groundwork_stack }}
+    tasks_from: outputs
+  loop: "{{ __groundwork_inputs.stacks }}"
+  loop_control:
+    loop_var: __groundwork_stack

@@ -1,0 +1,2 @@
+---
+__groundwork_state: "{{ 'absent' if __groundwork_destroy | default(false) else 'present' }}"

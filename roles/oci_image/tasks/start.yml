@@ -1,0 +1,10 @@
+---
+- name: Start the import, or make the bucket for a file
+  ansible.builtin.import_tasks: main.yml
+  vars:
+    __oci_image_wait: false
+
+# Included, so that oracle.oci is needed only by those who upload.
+- name: Upload the file and start its import
+  when: oci_image_result.upload is defined
+  ansible.builtin.include_tasks: upload.yml

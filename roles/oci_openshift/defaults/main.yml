@@ -1,0 +1,129 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+# These are comments because a role's default would override the tfvars files.
+
+# One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory.
+# oci_openshift_tfvars: null
+
+# The cluster's region. Must be a region's name, such as us-phoenix-1.
+# oci_openshift_region: required
+
+# The tenancy. Must be an OCID that begins with ocid1.tenancy.
+# oci_openshift_tenancy_ocid: required
+
+# The compartment that holds the cluster. Must be an OCID that begins with ocid1.compartment.
+# oci_openshift_compartment_ocid: required
+
+# The cluster's name, as it was given when the installer's image was made. Must be lowercase letters, digits and
+# hyphens, with no hyphen first or last.
+# oci_openshift_cluster_name: required
+
+# An existing zone, of zone_dns or a domain above it, for the records. Clusters can share it. Must be an OCID
+# that begins with ocid1.dns-zone.
+# oci_openshift_dns_zone_id: null
+
+# The OCI config file, in place of OCI_CONFIG_FILE.
+# oci_openshift_config_file_location: null
+
+# Its profile, in place of OCI_CONFIG_PROFILE.
+# oci_openshift_config_profile_name: null
+
+# How requests are signed, in place of OCI_ANSIBLE_AUTH_TYPE. Must be one of api_key, instance_principal,
+# instance_obo_user, resource_principal, security_token.
+# oci_openshift_auth_type: null
+
+# The cluster's base domain, as it was given when the installer's image was made. Must be a domain name in
+# ASCII, of up to 180 characters.
+# oci_openshift_zone_dns: required
+
+# Make the zone private to the VCN, and the API and ingress load balancer private too.
+# oci_openshift_enable_private_dns: false
+
+# An existing image, in place of an import. It must support both shapes, and is never changed. Must be an OCID
+# that begins with ocid1.image.
+# oci_openshift_image_id: null
+
+# A local image file to upload and import. It needs the oracle.oci collection.
+# oci_openshift_image_file: null
+
+# The pre-authenticated URL of the installer's image, which is kept secret. It is needed unless image_id or
+# image_file is set, and either of those overrides it. Must be an http or https URL.
+# oci_openshift_image_source_uri: null
+
+# How many control plane nodes. Must be from 1 to 500.
+# oci_openshift_control_plane_count: 3
+
+# Their shape. Must be a shape's name.
+# oci_openshift_control_plane_shape: "VM.Standard.E4.Flex"
+
+# OCPUs of each, for a flexible shape. Must be from 1 to 114.
+# oci_openshift_control_plane_ocpu: 4
+
+# GB of memory of each, at least one for each OCPU. Must be from 1 to 1760.
+# oci_openshift_control_plane_memory: 16
+
+# GB of each one's boot volume. Must be from 50 to 32768.
+# oci_openshift_control_plane_boot_size: 1024
+
+# The performance of that volume. Must be from 10 to 120, and a multiple of 10.
+# oci_openshift_control_plane_boot_volume_vpus_per_gb: 90
+
+# How many compute nodes. Must be from 0 to 500.
+# oci_openshift_compute_count: 3
+
+# Their shape. Must be a shape's name.
+# oci_openshift_compute_shape: "VM.Standard.E4.Flex"
+
+# OCPUs of each, for a flexible shape. Must be from 1 to 114.
+# oci_openshift_compute_ocpu: 4
+
+# GB of memory of each, at least one for each OCPU. Must be from 1 to 1760.
+# oci_openshift_compute_memory: 16
+
+# GB of each one's boot volume. Must be from 50 to 32768.
+# oci_openshift_compute_boot_size: 100
+
+# The performance of that volume. Must be from 10 to 120, and a multiple of 10.
+# oci_openshift_compute_boot_volume_vpus_per_gb: 30
+
+# Spread new nodes over all of the region's availability domains, not only the first.
+# oci_openshift_spread_availability_domains: false
+
+# The VCN's addresses. Must be a block of /16 to /30.
+# oci_openshift_vcn_cidr: "10.0.0.0/16"
+
+# The VCN's part of its hosts' names. Must be up to 15 lowercase letters and digits, with a letter first.
+# oci_openshift_vcn_dns_label: "openshiftvcn"
+
+# The private subnet, inside the VCN. It holds the nodes. Must be a block of /16 to /30.
+# oci_openshift_private_cidr: "10.0.16.0/20"
+
+# The public subnet, inside the VCN. Must be a block of /16 to /30.
+# oci_openshift_public_cidr: "10.0.0.0/20"
+
+# Who may reach the API on port 6443, beside the VCN. Must be at most 30 entries.
+# oci_openshift_api_cidrs: ["0.0.0.0/0"]
+
+# Who may reach ports 80 and 443, beside the VCN. Must be at most 30 entries.
+# oci_openshift_ingress_cidrs: ["0.0.0.0/0"]
+
+# Who may reach port 22 in the public subnet, beside the VCN. Must be at most 30 entries.
+# oci_openshift_ssh_cidrs: ["0.0.0.0/0"]
+
+# The bandwidth that each load balancer always has. Must be from 10 to 8000.
+# oci_openshift_load_balancer_shape_details_minimum_bandwidth_in_mbps: 10
+
+# The most that each may use, no less than the minimum. Must be from 10 to 8000.
+# oci_openshift_load_balancer_shape_details_maximum_bandwidth_in_mbps: 500
+
+# More statements for the control plane's policy. Must be at most 45 entries.
+# oci_openshift_extra_policy_statements: []
+
+# Make the openshift-resource tag a cost-tracking tag. A tenancy may have only ten.
+# oci_openshift_cost_tracking: true
+
+# Free-form tags for every resource and for new nodes. Must be at most 6 entries.
+# oci_openshift_freeform_tags: {}
+
+# Existing defined tags, as NAMESPACE.KEY, for every resource and for new nodes. Must be at most 16 entries.
+# oci_openshift_defined_tags: {}

@@ -1,0 +1,219 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: OpenShift's infrastructure on OCI
+    description:
+      - OpenShift's infrastructure on OCI.
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      oci_openshift_tfvars:
+        description:
+          - One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory.
+          - Type C(str or list), default C(null).
+        type: raw
+      oci_openshift_region:
+        description:
+          - The cluster's region. Must be a region's name, such as us-phoenix-1.
+          - Type C(str), required.
+        type: raw
+      oci_openshift_tenancy_ocid:
+        description:
+          - The tenancy. Must be an OCID that begins with ocid1.tenancy.
+          - Type C(str), required.
+        type: raw
+      oci_openshift_compartment_ocid:
+        description:
+          - The compartment that holds the cluster. Must be an OCID that begins with ocid1.compartment.
+          - Type C(str), required.
+        type: raw
+      oci_openshift_cluster_name:
+        description:
+          - The cluster's name, as it was given when the installer's image was made. Must be lowercase
+            letters, digits and hyphens, with no hyphen first or last.
+          - Type C(str), required.
+        type: raw
+      oci_openshift_dns_zone_id:
+        description:
+          - An existing zone, of zone_dns or a domain above it, for the records. Clusters can share it.
+            Must be an OCID that begins with ocid1.dns-zone.
+          - Type C(str), default C(null).
+        type: raw
+      oci_openshift_config_file_location:
+        description:
+          - The OCI config file, in place of OCI_CONFIG_FILE.
+          - Type C(str), default C(null).
+        type: raw
+      oci_openshift_config_profile_name:
+        description:
+          - Its profile, in place of OCI_CONFIG_PROFILE.
+          - Type C(str), default C(null).
+        type: raw
+      oci_openshift_auth_type:
+        description:
+          - How requests are signed, in place of OCI_ANSIBLE_AUTH_TYPE. Must be one of api_key, instance_principal,
+            instance_obo_user, resource_principal, security_token.
+          - Type C(str), default C(null).
+        type: raw
+      oci_openshift_zone_dns:
+        description:
+          - The cluster's base domain, as it was given when the installer's image was made. Must be a
+            domain name in ASCII, of up to 180 characters.
+          - Type C(str), required.
+        type: raw
+      oci_openshift_enable_private_dns:
+        description:
+          - Make the zone private to the VCN, and the API and ingress load balancer private too.
+          - Type C(bool), default C(false).
+        type: raw
+      oci_openshift_image_id:
+        description:
+          - An existing image, in place of an import. It must support both shapes, and is never changed.
+            Must be an OCID that begins with ocid1.image.
+          - Type C(str), default C(null).
+        type: raw
+      oci_openshift_image_file:
+        description:
+          - A local image file to upload and import. It needs the oracle.oci collection.
+          - Type C(str), default C(null).
+        type: raw
+      oci_openshift_image_source_uri:
+        description:
+          - The pre-authenticated URL of the installer's image, which is kept secret. It is needed unless
+            image_id or image_file is set, and either of those overrides it. Must be an http or https
+            URL.
+          - Type C(str), default C(null).
+        type: raw
+      oci_openshift_control_plane_count:
+        description:
+          - How many control plane nodes. Must be from 1 to 500.
+          - Type C(int), default C(3).
+        type: raw
+      oci_openshift_control_plane_shape:
+        description:
+          - Their shape. Must be a shape's name.
+          - Type C(str), default C("VM.Standard.E4.Flex").
+        type: raw
+      oci_openshift_control_plane_ocpu:
+        description:
+          - OCPUs of each, for a flexible shape. Must be from 1 to 114.
+          - Type C(float), default C(4).
+        type: raw
+      oci_openshift_control_plane_memory:
+        description:
+          - GB of memory of each, at least one for each OCPU. Must be from 1 to 1760.
+          - Type C(float), default C(16).
+        type: raw
+      oci_openshift_control_plane_boot_size:
+        description:
+          - GB of each one's boot volume. Must be from 50 to 32768.
+          - Type C(int), default C(1024).
+        type: raw
+      oci_openshift_control_plane_boot_volume_vpus_per_gb:
+        description:
+          - The performance of that volume. Must be from 10 to 120, and a multiple of 10.
+          - Type C(int), default C(90).
+        type: raw
+      oci_openshift_compute_count:
+        description:
+          - How many compute nodes. Must be from 0 to 500.
+          - Type C(int), default C(3).
+        type: raw
+      oci_openshift_compute_shape:
+        description:
+          - Their shape. Must be a shape's name.
+          - Type C(str), default C("VM.Standard.E4.Flex").
+        type: raw
+      oci_openshift_compute_ocpu:
+        description:
+          - OCPUs of each, for a flexible shape. Must be from 1 to 114.
+          - Type C(float), default C(4).
+        type: raw
+      oci_openshift_compute_memory:
+        description:
+          - GB of memory of each, at least one for each OCPU. Must be from 1 to 1760.
+          - Type C(float), default C(16).
+        type: raw
+      oci_openshift_compute_boot_size:
+        description:
+          - GB of each one's boot volume. Must be from 50 to 32768.
+          - Type C(int), default C(100).
+        type: raw
+      oci_openshift_compute_boot_volume_vpus_per_gb:
+        description:
+          - The performance of that volume. Must be from 10 to 120, and a multiple of 10.
+          - Type C(int), default C(30).
+        type: raw
+      oci_openshift_spread_availability_domains:
+        description:
+          - Spread new nodes over all of the region's availability domains, not only the first.
+          - Type C(bool), default C(false).
+        type: raw
+      oci_openshift_vcn_cidr:
+        description:
+          - The VCN's addresses. Must be a block of /16 to /30.
+          - Type C(str), default C("10.0.0.0/16").
+        type: raw
+      oci_openshift_vcn_dns_label:
+        description:
+          - The VCN's part of its hosts' names. Must be up to 15 lowercase letters and digits, with a
+            letter first.
+          - Type C(str), default C("openshiftvcn").
+        type: raw
+      oci_openshift_private_cidr:
+        description:
+          - The private subnet, inside the VCN. It holds the nodes. Must be a block of /16 to /30.
+          - Type C(str), default C("10.0.16.0/20").
+        type: raw
+      oci_openshift_public_cidr:
+        description:
+          - The public subnet, inside the VCN. Must be a block of /16 to /30.
+          - Type C(str), default C("10.0.0.0/20").
+        type: raw
+      oci_openshift_api_cidrs:
+        description:
+          - Who may reach the API on port 6443, beside the VCN. Must be at most 30 entries.
+          - Type C(list), default C(["0.0.0.0/0"]).
+        type: raw
+      oci_openshift_ingress_cidrs:
+        description:
+          - Who may reach ports 80 and 443, beside the VCN. Must be at most 30 entries.
+          - Type C(list), default C(["0.0.0.0/0"]).
+        type: raw
+      oci_openshift_ssh_cidrs:
+        description:
+          - Who may reach port 22 in the public subnet, beside the VCN. Must be at most 30 entries.
+          - Type C(list), default C(["0.0.0.0/0"]).
+        type: raw
+      oci_openshift_load_balancer_shape_details_minimum_bandwidth_in_mbps:
+        description:
+          - The bandwidth that each load balancer always has. Must be from 10 to 8000.
+          - Type C(int), default C(10).
+        type: raw
+      oci_openshift_load_balancer_shape_details_maximum_bandwidth_in_mbps:
+        description:
+          - The most that each may use, no less than the minimum. Must be from 10 to 8000.
+          - Type C(int), default C(500).
+        type: raw
+      oci_openshift_extra_policy_statements:
+        description:
+          - More statements for the control plane's policy. Must be at most 45 entries.
+          - Type C(list), default C([]).
+        type: raw
+      oci_openshift_cost_tracking:
+        description:
+          - Make the openshift-resource tag a cost-tracking tag. A tenancy may have only ten.
+          - Type C(bool), default C(true).
+        type: raw
+      oci_openshift_freeform_tags:
+        description:
+          - Free-form tags for every resource and for new nodes. Must be at most 6 entries.
+          - Type C(dict), default C({}).
+        type: raw
+      oci_openshift_defined_tags:
+        description:
+          - Existing defined tags, as NAMESPACE.KEY, for every resource and for new nodes. Must be at
+            most 16 entries.
+          - Type C(dict), default C({}).
+        type: raw

@@ -1,0 +1,3 @@
+---
+- name: Plan, build, change or repair
+  ansible.builtin.import_playbook: playbooks/site.yml

@@ -1,0 +1,193 @@
+"""Write every file that is derived from the settings models and the modules' options. `make generate` runs this."""
+
+import importlib
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_origin
+
+import yaml
+from ansible_collections.groundwork.platform.plugins.filter.oci_openshift import FILTERS
+from ansible_collections.groundwork.platform.plugins.module_utils.oci.part import COMMON_OPTIONS
+from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.declare import Inputs, allowed_by
+from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.run_settings import RunSettings
+from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import STACKS
+from pydantic.fields import FieldInfo
+
+ROOT = Path(__file__).parent.parent
+PLUGINS = "ansible_collections.groundwork.platform.plugins"
+NOTICE = "Written by `make generate`. Change the declaration, not this."
+CREDITS = {"version_added": "0.1.0", "author": "The groundwork.platform maintainers"}
+TFVARS = "One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory."
+TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict"}
+
+ATTRIBUTES = {
+    "check_mode": {"description": "Lists what would change, and writes nothing.", "support": "full"},
+    "diff_mode": {"description": "Shows each change, with old and new values.", "support": "full"},
+    "idempotent": {"description": "A second call changes nothing.", "support": "full"},
+}
+RETURNS = {
+    "changes": {
+        "description": "Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).",
+        "type": "list",
+        "elements": "dict",
+        "returned": "success",
+    },
+    "resources": {
+        "description": "The C(id) of each wanted resource by its key, or V(\\(known after apply\\)).",
+        "type": "dict",
+        "returned": "success",
+    },
+    "refusals": {
+        "description": "Why the changes would be refused.",
+        "type": "list",
+        "elements": "str",
+        "returned": "when O(phase=plan)",
+    },
+}
+
+
+class IndentingDumper(yaml.SafeDumper):
+    """Lists are indented and nothing is aliased, as ansible-lint and ansible-doc want."""
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def dump(data: Any) -> str:
+    return yaml.dump(data, Dumper=IndentingDumper, sort_keys=False, width=100)
+
+
+def documented(options: dict[str, Any]) -> dict[str, Any]:
+    def one(spec: dict[str, Any]) -> dict[str, Any]:
+        kept = {
+            key: spec[key]
+            for key in ("description", "type", "elements", "required", "default", "choices")
+            if key in spec
+        }
+        return kept | ({"suboptions": documented(spec["options"])} if "options" in spec else {})
+
+    return {name: one(spec) for name, spec in options.items()}
+
+
+def modules() -> Iterator[tuple[Path, str]]:
+    fragment = dump({"options": documented(COMMON_OPTIONS), "attributes": ATTRIBUTES, "requirements": ["oci"]})
+    yield (
+        ROOT / "plugins/doc_fragments/oci.py",
+        f'# {NOTICE}\n\n\nclass ModuleDocFragment:\n    DOCUMENTATION = r"""\n{fragment}"""\n',
+    )
+    for path in sorted(ROOT.glob("plugins/modules/oci_*.py")):
+        operation = importlib.import_module(f"{PLUGINS}.modules.{path.stem}").OPERATION
+        own = {name: spec for name, spec in operation.options.items() if name not in COMMON_OPTIONS}
+        documentation = {
+            "module": path.stem,
+            "short_description": operation.summary,
+            **CREDITS,
+            "description": list(operation.description),
+            "extends_documentation_fragment": ["groundwork.platform.oci"],
+            "options": documented(own),
+        }
+        text = path.read_text()
+        for name, data in (("DOCUMENTATION", documentation), ("RETURN", RETURNS)):
+            old = re.search(rf'^{name} = r""".*?^"""', text, re.MULTILINE | re.DOTALL)
+            assert old, f"{path} has no {name}"
+            text = text.replace(old.group(), f'{name} = r"""\n# {NOTICE}\n{dump(data)}"""')
+        yield path, text
+
+
+def filters() -> Iterator[tuple[Path, str]]:
+    for name, function in FILTERS.items():
+        built = list(function.__annotations__)[1:-1]
+        options = {
+            "_input": {"description": "The stack's settings, from M(groundwork.platform.read_inputs).", "type": "dict"}
+        }
+        options |= {part: {"description": f"The C(resources) of the {part}.", "type": "dict"} for part in built}
+        summary = str(function.__doc__).splitlines()[0]
+        documentation = {"name": name, "short_description": summary.rstrip("."), **CREDITS, "description": [summary]}
+        documentation |= {"positional": ", ".join(built)} if built else {}
+        arguments = f"({', '.join(built)})" if built else ""
+        page = {
+            "DOCUMENTATION": documentation | {"options": options},
+            "EXAMPLES": f'wanted: "{{{{ settings | groundwork.platform.{name}{arguments} }}}}"\n',
+            "RETURN": {"_value": {"description": "Plain data. For a destroy it is empty, or nearly.", "type": "dict"}},
+        }
+        yield ROOT / f"plugins/filter/{name}.yml", f"---\n# {NOTICE}\n{dump(page)}"
+
+
+def type_of(field: FieldInfo) -> str:
+    return TYPES.get(get_origin(field.annotation) or field.annotation, "str")  # type: ignore[arg-type]
+
+
+def explained(field: FieldInfo) -> str:
+    allowed = allowed_by(field).rstrip(".")
+    return f"{field.description} Must be {allowed}." if allowed else str(field.description)
+
+
+def default_of(field: FieldInfo) -> str:
+    return "required" if field.is_required() else json.dumps(field.default)
+
+
+def role(name: str, summary: str, model: type[Inputs], extra: dict[str, str]) -> Iterator[tuple[Path, str]]:
+    fields = {f"{name}_{key}": field for key, field in model.model_fields.items()}
+    rows = [(variable, "str or list", "null", text) for variable, text in extra.items()]
+    rows += [(variable, type_of(field), default_of(field), explained(field)) for variable, field in fields.items()]
+
+    comments = [
+        "".join(f"# {line}\n" for line in textwrap.wrap(text, 110)) + f"# {variable}: {default}\n"
+        for variable, _, default, text in rows
+    ]
+    why = "# These are comments because a role's default would override the tfvars files.\n"
+    yield ROOT / f"roles/{name}/defaults/main.yml", "\n".join([f"---\n# {NOTICE}\n{why}", *comments])
+
+    # Raw, so that the one check of the inputs is ours, which reports every problem at once.
+    options = {
+        variable: {
+            "description": [
+                text,
+                f"Type C({kind}), " + (default if default == "required" else f"default C({default})") + ".",
+            ],
+            "type": "raw",
+        }
+        for variable, kind, default, text in rows
+    }
+    specs = {
+        "argument_specs": {
+            "main": {"short_description": summary, "description": [f"{summary}."], **CREDITS, "options": options}
+        }
+    }
+    yield ROOT / f"roles/{name}/meta/argument_specs.yml", f"---\n# {NOTICE}\n{dump(specs)}"
+
+    table = [
+        f"| `{variable}` | {kind} | {'**required**' if default == 'required' else f'`{default}`'} | {text} |"
+        for variable, kind, default, text in rows
+    ]
+    aliases = [f"\n`{name}_{alias}` is another name for `{name}_{key}`." for alias, key in model.aliases.items()]
+    head = [
+        f"<!-- {NOTICE} -->",
+        f"# Variables of `{name}`",
+        "",
+        f"{summary}.",
+        "",
+        "| variable | type | default | meaning |",
+        "|---|---|---|---|",
+    ]
+    yield ROOT / f"docs/reference/{name}.md", "\n".join(head + table + aliases) + "\n"
+
+
+def generated() -> Iterator[tuple[Path, str]]:
+    yield from modules()
+    yield from filters()
+    yield from role("groundwork", "Plan, build and prune the stacks that a host's groups choose", RunSettings, {})
+    for name, stack in STACKS.items():
+        yield from role(name, stack.summary, stack.settings, {f"{name}_tfvars": TFVARS})
+
+
+if __name__ == "__main__":
+    for path, text in generated():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
