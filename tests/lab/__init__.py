@@ -1,0 +1,1 @@
+"""The lab: everything a run talks to, on loopback, with no account."""
