@@ -12,6 +12,7 @@ setup: .tools/env
 
 .tools/conda/done: tools/conda.txt .tools/bootstrap/done
 	.tools/bootstrap/bin/python tools/install_conda.py $< .tools/conda
+	.tools/conda/bin/python -m compileall -qq -j0 -x "/test/|site-packages" .tools/conda/lib/python3.13
 	@touch $@
 
 .tools/venv/done: tools/requirements.txt tools/runtime.txt .tools/conda/done
@@ -21,7 +22,7 @@ setup: .tools/env
 
 .tools/oldest/done: tools/oldest.txt tools/runtime.txt .tools/bootstrap/done
 	$(UV) venv --quiet --clear --python .tools/bootstrap/bin/python .tools/oldest
-	$(UV) pip install --quiet --python .tools/oldest --requirement $<
+	$(UV) pip install --quiet --compile-bytecode --python .tools/oldest --requirement $<
 	@touch $@
 
 .tools/env: tools/env.in .tools/venv/done

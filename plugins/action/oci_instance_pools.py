@@ -1,5 +1,8 @@
-from ..module_utils.oci.parts.instance_pools import OPERATION
 from ..plugin_utils.actions import ModuleAction
+from ..plugin_utils.preload import before_forking
+
+with before_forking():
+    from ..module_utils.oci.parts.instance_pools import OPERATION
 
 
 class ActionModule(ModuleAction):

@@ -5,10 +5,15 @@ from typing import Any
 from ..module_utils.operation import Params, Result
 from ..plugin_utils import libraries
 from ..plugin_utils.actions import ControllerAction
+from ..plugin_utils.preload import before_forking
 
 if not libraries.MISSING:
-    from ..plugin_utils.inputs.gather import Gatherer
-    from ..plugin_utils.inputs.host import is_confirmed, read_host
+    with before_forking():
+        from ..plugin_utils.inputs.gather import Gatherer
+        from ..plugin_utils.inputs.host import is_confirmed, read_host
+        from ..plugin_utils.inputs.warm_up import warm_up
+
+        warm_up()
 
 
 class ActionModule(ControllerAction):

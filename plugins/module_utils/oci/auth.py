@@ -11,9 +11,10 @@ from ansible.module_utils.basic import env_fallback
 from ..errors import GroundworkError
 from ..operation import Params, option
 from .sdk import oci
+from .signer import api_key_signer, private_key
+from .terms import AUTH_TYPES
 
 DEFAULT_CONFIG_FILE = "~/.oci/config"
-AUTH_TYPES = ["api_key", "instance_principal", "instance_obo_user", "resource_principal", "security_token"]
 
 
 def _from_environment(type_: str, variable: str, description: str, **rules: Any) -> dict[str, Any]:
@@ -113,13 +114,19 @@ def _signer(params: Params, config: dict[str, Any], path: Path) -> Any:
         if auth_type == "instance_obo_user":
             token = _read(config["delegation_token_file"], "delegation token").strip()
             return signers.InstancePrincipalsDelegationTokenSigner(delegation_token=token)
-        origin = "from the option or OCI_USER_KEY_FILE" if params["api_user_key_file"] else f"key_file in {path}"
-        key, pass_phrase = _read(config["key_file"], f"key file ({origin})"), config.get("pass_phrase")
+        key = _key(params, config, path)
         if auth_type == "security_token":
-            token = _read(config["security_token_file"], "security token").strip()
-            return signers.SecurityTokenSigner(token, oci.signer.load_private_key(key, pass_phrase))
-        return oci.signer.Signer(config["tenancy"], config["user"], config["fingerprint"], None, pass_phrase, key)
-    except oci.exceptions.InvalidPrivateKey as error:
-        raise GroundworkError(f"Can't use the OCI key file {config['key_file']}: {error}") from None
+            return signers.SecurityTokenSigner(_read(config["security_token_file"], "security token").strip(), key)
+        return api_key_signer(config, key)
     except (OSError, ValueError, oci.exceptions.ClientError, oci.exceptions.ServiceError) as error:
         raise GroundworkError(f"Can't sign in to OCI with auth_type {auth_type}: {error}") from None
+
+
+def _key(params: Params, config: dict[str, Any], path: Path) -> Any:
+    origin = "from the option or OCI_USER_KEY_FILE" if params["api_user_key_file"] else f"key_file in {path}"
+    try:
+        return private_key(_read(config["key_file"], f"key file ({origin})"), config.get("pass_phrase"))
+    except (TypeError, ValueError):
+        raise GroundworkError(
+            f"{config['key_file']} is not a private key in PEM form, or its pass phrase is missing or wrong."
+        ) from None

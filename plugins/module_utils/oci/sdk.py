@@ -15,8 +15,9 @@ try:
     import oci.load_balancer
     import oci.object_storage
     import oci.work_requests
+    from cryptography.hazmat.primitives import serialization
 except ImportError:
-    oci = None
+    oci = serialization = None  # type: ignore[assignment]
 
 
 def require_sdk() -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...module_utils.oci.kinds.gateways import ALL_SERVICES
+from ...module_utils.oci.terms import ALL_SERVICES
 from .settings import ANYWHERE, Settings
 
 SECURITY_GROUPS = {

@@ -11,8 +11,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationInfo, computed_field, field_validator
 
-from ...module_utils.oci.auth import AUTH_TYPES
 from ...module_utils.oci.marks import flat_tags
+from ...module_utils.oci.terms import AUTH_TYPES
 from ..inputs.declare import (
     Cidr,
     Cidrs,

@@ -7,10 +7,8 @@ import re
 from ...errors import GroundworkError
 from ...reconcile.model import Fields, Found, Want
 from ..cloud import Cloud
+from ..terms import ALL_SERVICES
 from .vcn import InVcn
-
-# Stands for the region's "All REGION Services In Oracle Services Network", which is looked up only to write it.
-ALL_SERVICES = "all-services"
 
 
 def is_all_services(name_or_label: str) -> bool:

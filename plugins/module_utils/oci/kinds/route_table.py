@@ -5,7 +5,8 @@ from __future__ import annotations
 from ...reconcile.differences import Difference, differences
 from ...reconcile.model import Fields, Found, Want
 from .. import marks
-from .gateways import ALL_SERVICES, InternetGateway, NatGateway, ServiceGateway, all_services, is_all_services
+from ..terms import ALL_SERVICES
+from .gateways import InternetGateway, NatGateway, ServiceGateway, all_services, is_all_services
 from .vcn import InVcn
 
 

@@ -44,6 +44,10 @@ class TagNamespace(Retirable):
         # The name is unique in the whole tenancy.
         return self.cloud.pages(HOME, "list_tag_namespaces", self.cloud.tenancy, include_subcompartments=True)
 
+    def send_update(self, have: Found, body: Fields, etag: str | None) -> Any:
+        # This call alone takes no etag.
+        return self.cloud.once(HOME, "update_tag_namespace", have.id, body)
+
 
 class Tag(Retirable):
     label = "tag"

@@ -11,7 +11,7 @@ from ...reconcile.model import Fields, Want
 from ...reconcile.run import Part
 from ...reconcile.values import Ref
 from ..cloud import Cloud
-from ..kinds.gateways import ALL_SERVICES, InternetGateway, NatGateway, ServiceGateway
+from ..kinds.gateways import InternetGateway, NatGateway, ServiceGateway
 from ..kinds.route_table import RouteTable
 from ..kinds.security import SecurityGroup, SecurityList
 from ..kinds.subnet import Subnet
@@ -19,6 +19,7 @@ from ..kinds.vcn import Vcn
 from ..part import oci_operation, wants_nothing
 from ..resource import Resource
 from ..rules import PROTOCOLS, Rule
+from ..terms import ALL_SERVICES
 
 KINDS = (Vcn, InternetGateway, NatGateway, ServiceGateway, RouteTable, SecurityList, SecurityGroup, Subnet)
 GATEWAYS: dict[str, tuple[type, Fields]] = {

@@ -1,0 +1,5 @@
+"""Values that the modules take, for code that must not load the SDK to name them."""
+
+AUTH_TYPES = ["api_key", "instance_principal", "instance_obo_user", "resource_principal", "security_token"]
+# Stands for the region's "All REGION Services In Oracle Services Network", which is looked up only to write it.
+ALL_SERVICES = "all-services"

@@ -1,0 +1,138 @@
+"""Runs the real playbooks against a lab, as a user would. Shared by the tests and the benchmark."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from tests.lab.oci import COMPARTMENT, REGION, TENANCY
+
+ROOT = Path(__file__).resolve().parent.parent
+NEWEST = Path(sys.executable).parent
+OLDEST = ROOT / ".tools" / "oldest" / "bin"
+
+IMAGE_URI = "https://objectstorage.example.com/p/first-secret-token/n/lab/b/images/o/agent.iso"
+INPUTS = {
+    "region": REGION,
+    "tenancy_ocid": TENANCY,
+    "compartment_ocid": COMPARTMENT,
+    "cluster_name": "demo",
+    "zone_dns": "example.com",
+    "image_source_uri": IMAGE_URI,
+}
+
+
+@dataclass
+class Run:
+    code: int
+    output: str
+
+    @property
+    def text(self):
+        """The output on one line, since Ansible folds long messages."""
+        return " ".join(self.output.split())
+
+    @property
+    def changed(self):
+        return sum(map(int, re.findall(r"changed=(\d+)", self.output)))
+
+    @property
+    def plan(self):
+        """The plan's lines, such as '+ network/vcn'."""
+        return sorted(re.findall(r"^  ([-+~] \S+)  ", self.output, re.MULTILINE))
+
+
+class Project:
+    """An inventory in a folder of its own, with the host `cluster` in the group oci_openshift."""
+
+    def __init__(self, lab, directory, bin_dir=NEWEST):
+        self.lab = lab
+        self.directory = Path(directory)
+        self.bin_dir = bin_dir
+        self.hosts = {"cluster": {}}
+        self.set(**INPUTS)
+        # Nothing of the caller's own Ansible or cloud set-up gets in.
+        self.env = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(self.directory),
+            "LC_ALL": "C.UTF-8",
+            "ANSIBLE_CONFIG": str(ROOT / "ansible.cfg"),
+            "ANSIBLE_ASYNC_DIR": str(self.directory / "async"),
+            "ANSIBLE_REMOTE_TMP": str(self.directory / "tmp"),
+            **lab.env,
+        }
+
+    def set(self, host="cluster", **inputs):
+        """Set the stack's inputs, without their prefix. None removes one."""
+        variables = self.hosts.setdefault(host, {}) | {f"oci_openshift_{name}": value for name, value in inputs.items()}
+        self.hosts[host] = {name: value for name, value in variables.items() if value is not None}
+
+    def use_tfvars(self, *paths):
+        self.hosts["cluster"] = {"oci_openshift_tfvars": [str(path) for path in paths]}
+
+    def write(self, name, content):
+        path = self.directory / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def command(self, playbook, *arguments, **run_settings):
+        inventory = self.write("inventory/hosts.yml", yaml.safe_dump({"oci_openshift": {"hosts": self.hosts}}))
+        extra = [part for name, value in run_settings.items() for part in ("-e", f"groundwork_{name}={value}")]
+        return [
+            str(self.bin_dir / "ansible-playbook"),
+            "-i",
+            str(inventory.parent),
+            str(ROOT / playbook),
+            *arguments,
+            *extra,
+        ]
+
+    def start(self, playbook, *arguments, **run_settings):
+        return subprocess.Popen(
+            self.command(playbook, *arguments, **run_settings),
+            env=self.env,
+            cwd=self.directory,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    def run(self, playbook, *arguments, fails=False, **run_settings):
+        """Run to the end. The lab's request log then holds this run alone."""
+        self.lab.requests.clear()
+        process = self.start(playbook, *arguments, **run_settings)
+        output, _ = process.communicate()
+        assert (process.returncode != 0) == fails, output
+        assert "Traceback" not in output, output
+        return Run(process.returncode, output)
+
+    def site(self, *arguments, **options):
+        return self.run("site.yml", *arguments, **options)
+
+    def check(self, *arguments, **options):
+        run = self.site("--check", "--diff", *arguments, **options)
+        assert self.lab.writes() == []
+        return run
+
+    def destroy(self, *arguments, hosts="cluster", **options):
+        return self.run("destroy.yml", *arguments, confirm_destroy=hosts, **options)
+
+    def refused(self, *arguments, **options):
+        """A run that must fail before its first write. Returns its text."""
+        run = self.site(*arguments, fails=True, **options)
+        assert self.lab.writes() == []
+        return run.text
+
+    def assert_settled(self, **options):
+        run = self.site(**options)
+        assert (run.changed, self.lab.writes()) == (0, []), run.output
+
+    def outputs(self, host="cluster"):
+        return json.loads((self.directory / "artifacts" / host / "oci_openshift.outputs.json").read_text())
