@@ -310,6 +310,7 @@ def _remove_defaults(store: Store, vcn_id: str) -> None:
 
 api.readable("dhcp_options", "GetDhcpOptions", "ListDhcpOptions")
 api.readable("vnic", "GetVnic")
+api("ListIpv6s")(lambda request: [])  # There is no IPv6 here, but the oracle.oci inventory plugin asks.
 for _kind in ("vcn", *CHILDREN):
     _name = _kind.title().replace("_", "")
     api.readable(_kind, f"Get{_name}", f"List{_name}s")
