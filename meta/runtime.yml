@@ -8,4 +8,5 @@ action_groups:
     - oci_instance_pools
     - oci_load_balancers
     - oci_network
+    - oci_read_ahead
     - oci_tags

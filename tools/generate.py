@@ -28,25 +28,6 @@ ATTRIBUTES = {
     "diff_mode": {"description": "Shows each change, with old and new values.", "support": "full"},
     "idempotent": {"description": "A second call changes nothing.", "support": "full"},
 }
-RETURNS = {
-    "changes": {
-        "description": "Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).",
-        "type": "list",
-        "elements": "dict",
-        "returned": "success",
-    },
-    "resources": {
-        "description": "The C(id) of each wanted resource by its key, or V(\\(known after apply\\)).",
-        "type": "dict",
-        "returned": "success",
-    },
-    "refusals": {
-        "description": "Why the changes would be refused.",
-        "type": "list",
-        "elements": "str",
-        "returned": "when O(phase=plan)",
-    },
-}
 
 
 class IndentingDumper(yaml.SafeDumper):
@@ -76,14 +57,16 @@ def documented(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def modules() -> Iterator[tuple[Path, str]]:
-    fragment = dump({"options": documented(COMMON_OPTIONS), "attributes": ATTRIBUTES, "requirements": ["oci"]})
+    # Each module documents `part` itself, since one of them does not require it.
+    shared = {name: spec for name, spec in COMMON_OPTIONS.items() if name != "part"}
+    fragment = dump({"options": documented(shared), "attributes": ATTRIBUTES, "requirements": ["oci"]})
     yield (
         ROOT / "plugins/doc_fragments/oci.py",
         f'# {NOTICE}\n\n\nclass ModuleDocFragment:\n    DOCUMENTATION = r"""\n{fragment}"""\n',
     )
     for path in sorted(ROOT.glob("plugins/modules/oci_*.py")):
         operation = importlib.import_module(f"{PLUGINS}.modules.{path.stem}").OPERATION
-        own = {name: spec for name, spec in operation.options.items() if name not in COMMON_OPTIONS}
+        own = {name: spec for name, spec in operation.options.items() if name not in shared}
         documentation = {
             "module": path.stem,
             "short_description": operation.summary,
@@ -93,7 +76,7 @@ def modules() -> Iterator[tuple[Path, str]]:
             "options": documented(own),
         }
         text = path.read_text()
-        for name, data in (("DOCUMENTATION", documentation), ("RETURN", RETURNS)):
+        for name, data in (("DOCUMENTATION", documentation), ("RETURN", operation.returns)):
             old = re.search(rf'^{name} = r""".*?^"""', text, re.MULTILINE | re.DOTALL)
             assert old, f"{path} has no {name}"
             text = text.replace(old.group(), f'{name} = r"""\n# {NOTICE}\n{dump(data)}"""')

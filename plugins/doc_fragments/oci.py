@@ -8,11 +8,6 @@ options:
     description: Whose resources these are. Each carries it as C(groundwork-owner).
     type: str
     required: true
-  part:
-    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
-      is deleted.
-    type: str
-    required: true
   state:
     description: V(absent) deletes everything of this owner and part, and needs no O(allow_delete).
     type: str
@@ -21,7 +16,7 @@ options:
       - present
       - absent
   phase:
-    description: V(plan) only reads, and returns RV(refusals) where the others fail. V(apply) only creates
+    description: V(plan) only reads, and returns C(refusals) where the others fail. V(apply) only creates
       and updates. V(prune) only deletes. V(all) applies, then prunes.
     type: str
     default: all
@@ -31,7 +26,7 @@ options:
       - apply
       - prune
   planned:
-    description: The RV(changes) of an earlier plan. If given, any other change is refused.
+    description: The C(changes) of an earlier plan. If given, any other change is refused.
     type: list
     elements: dict
   adopt:
@@ -68,6 +63,9 @@ options:
       again.
     type: bool
     default: false
+  replies:
+    description: From M(groundwork.platform.oci_read_ahead). With O(phase=plan), it saves those reads.
+    type: str
   config_file_location:
     description: In place of C(~/.oci/config). Falls back to E(OCI_CONFIG_FILE).
     type: path

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
 from ansible.module_utils.basic import AnsibleModule
@@ -32,6 +32,8 @@ class Runtime:
     progress: Callable[[str], None] = lambda line: None
     # Called before each request. It does not return once the playbook is gone.
     exit_if_abandoned: Callable[[], None] = lambda: None
+    # A private folder that lasts as long as the playbook, where there is one.
+    scratch: str | None = None
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,15 @@ class Operation:
     description: tuple[str, ...]
     options: dict[str, Any]
     run: Callable[[Params, Runtime], Result]
+    # For the documentation, by name.
+    returns: dict[str, Any]
     # Ansible's required_if, mutually_exclusive and the like.
     constraints: dict[str, Any] = field(default_factory=dict)
 
     def execute(self, params: Params, secrets: set[str], runtime: Runtime) -> Result:
         """Run the work. Nothing that leaves here holds a secret."""
         redact = Redactor(secrets)
-        masked = Runtime(runtime.check_mode, lambda line: runtime.progress(redact(line)), runtime.exit_if_abandoned)
+        masked = replace(runtime, progress=lambda line: runtime.progress(redact(line)))
         try:
             return redact(self.run(params, masked))
         except GroundworkError as error:

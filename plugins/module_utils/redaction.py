@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 MASK = "(secret)"
 # Identifiers that later tasks act on. A pass phrase that is also the cluster's name must not garble them.
-IDENTIFIERS = ("action", "field", "home_region", "id", "key", "resources", "upload")
+IDENTIFIERS = ("action", "field", "id", "key", "replies", "resources", "upload")
 
 
 class Redactor:

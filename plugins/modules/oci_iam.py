@@ -15,6 +15,11 @@ description:
 extends_documentation_fragment:
   - groundwork.platform.oci
 options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
   dynamic_groups:
     description: Made at the root of the tenancy.
     type: list
@@ -50,9 +55,6 @@ options:
         type: list
         elements: str
         required: true
-  home_region:
-    description: The tenancy's home region, which is otherwise looked up.
-    type: str
 """
 
 EXAMPLES = r"""
@@ -75,17 +77,17 @@ EXAMPLES = r"""
 RETURN = r"""
 # Written by `make generate`. Change the declaration, not this.
 changes:
-  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
   type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
   elements: dict
   returned: success
 resources:
-  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
   type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
   returned: success
 refusals:
-  description: Why the changes would be refused.
   type: list
+  description: Why the changes would be refused.
   elements: str
   returned: when O(phase=plan)
 """

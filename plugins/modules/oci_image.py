@@ -16,6 +16,11 @@ description:
 extends_documentation_fragment:
   - groundwork.platform.oci
 options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
   name:
     description: The image's display name.
     type: str
@@ -83,19 +88,23 @@ EXAMPLES = r"""
 RETURN = r"""
 # Written by `make generate`. Change the declaration, not this.
 changes:
-  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
   type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
   elements: dict
   returned: success
 resources:
-  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
   type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
   returned: success
 refusals:
-  description: Why the changes would be refused.
   type: list
+  description: Why the changes would be refused.
   elements: str
   returned: when O(phase=plan)
+upload:
+  type: dict
+  description: Where O(source_object) must be written.
+  returned: while it is missing
 """
 
 from ..module_utils.oci.parts.image import OPERATION

@@ -12,10 +12,15 @@ author: The groundwork.platform maintainers
 description:
   - Works in the tenancy's home region. A retired namespace or tag of ours is reactivated.
   - Tags are retired and then deleted one at a time. OCI may take hours for that; call again to resume.
-  - Its keys are C(namespace) and C(tag/NAME). It also returns C(home_region).
+  - Its keys are C(namespace) and C(tag/NAME).
 extends_documentation_fragment:
   - groundwork.platform.oci
 options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
   namespace:
     description: The tag namespace.
     type: dict
@@ -54,9 +59,6 @@ options:
     description: Defined tags of other namespaces, with values, that are checked to be usable.
     type: dict
     default: {}
-  home_region:
-    description: The tenancy's home region, which is otherwise looked up.
-    type: str
 """
 
 EXAMPLES = r"""
@@ -73,17 +75,17 @@ EXAMPLES = r"""
 RETURN = r"""
 # Written by `make generate`. Change the declaration, not this.
 changes:
-  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
   type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
   elements: dict
   returned: success
 resources:
-  description: The C(id) of each wanted resource by its key, or V(\(known after apply\)).
   type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
   returned: success
 refusals:
-  description: Why the changes would be refused.
   type: list
+  description: Why the changes would be refused.
   elements: str
   returned: when O(phase=plan)
 """

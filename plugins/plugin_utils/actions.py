@@ -7,6 +7,7 @@ import os
 from typing import Any, ClassVar
 from unittest import mock
 
+from ansible import constants
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.plugins.action import ActionBase
 from ansible.utils.vars import transform_to_native_types
@@ -61,7 +62,7 @@ class ModuleAction(ControllerAction):
         secrets = secrets_in(options, args) | secrets_in(options, checked.validated_parameters)
         if checked.error_messages:
             raise GroundworkError(Redactor(secrets)(checked.errors.msg))
-        runtime = Runtime(bool(self._task.check_mode), self._show, _exit_if_abandoned)
+        runtime = Runtime(bool(self._task.check_mode), self._show, _exit_if_abandoned, constants.DEFAULT_LOCAL_TMP)
         return self.operation.execute(checked.validated_parameters, secrets, runtime)
 
     def _as_module(self, task_vars: dict[str, Any]) -> Result:

@@ -16,6 +16,7 @@ from ..reconcile.model import Scope
 from ..waiting import Waiter
 from .auth import credentials
 from .errors import Refused, Unreachable
+from .replies import Replies
 from .sdk import oci, require_sdk
 
 T = TypeVar("T")
@@ -40,13 +41,16 @@ CONNECT_AND_READ_SECONDS = (5, 60)
 
 
 class Cloud:
-    def __init__(self, params: Params, runtime: Runtime) -> None:
+    def __init__(self, params: Params, runtime: Runtime, record: Replies | None = None) -> None:
         require_sdk()
         self.params = params
         self.scope = Scope(params["owner"], params["part"])
         self.compartment: str = params["compartment_id"]
         self.wait = Waiter(params["wait_timeout"], runtime.progress).until
         self._runtime = runtime
+        self._record = record
+        # Whatever writes must look for itself.
+        self._read_ahead = Replies(params["replies"] if params["phase"] == "plan" else None)
         self._config, self._signer = credentials(params)
         self.tenancy: str = self._config["tenancy"]
         self._clients: dict[str, Any] = {}
@@ -80,7 +84,11 @@ class Cloud:
 
     def call(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """A call that is safe to repeat."""
-        return self.retrying(partial(self.once, service, call, *args, **kwargs))
+        request = service, call, args, kwargs
+        response = self._read_ahead.get(request) or self.retrying(partial(self.once, service, call, *args, **kwargs))
+        if self._record:
+            self._record.keep(request, response)
+        return response
 
     def call_with_token(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """A write that OCI carries out once, however often it is sent."""
@@ -118,8 +126,6 @@ class Cloud:
 
     @cached_property
     def home_region(self) -> str:
-        if self.params.get("home_region"):
-            return self.params["home_region"]
         regions = self.call("identity", "list_region_subscriptions", self.tenancy).data
         return next(region["regionName"] for region in regions if region["isHomeRegion"])
 

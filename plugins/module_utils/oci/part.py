@@ -22,9 +22,9 @@ COMMON_OPTIONS = {
         "Say that O(defined_tags) exist, so that a service that does not know them yet is asked again.",
         default=False,
     ),
+    "replies": option("str", "From M(groundwork.platform.oci_read_ahead). With O(phase=plan), it saves those reads."),
     **auth.OPTIONS,
 }
-HOME_REGION_OPTION = {"home_region": option("str", "The tenancy's home region, which is otherwise looked up.")}
 
 
 def oci_operation(
@@ -35,6 +35,7 @@ def oci_operation(
     *,
     required: tuple[str, ...] = (),
     finish: Callable[[Cloud, Result], Result] = lambda cloud, result: result,
+    returns: dict[str, Any] | None = None,
     **constraints: Any,
 ) -> Operation:
     """A module whose `build` says what is wanted. Leaving out a `required` option is an error, never a deletion."""
@@ -50,7 +51,7 @@ def oci_operation(
         return finish(cloud, reconcile(build(cloud), params, runtime))
 
     constraints.setdefault("required_if", [("state", "present", required)])
-    return Operation(summary, description, COMMON_OPTIONS | options, work, constraints)
+    return Operation(summary, description, COMMON_OPTIONS | options, work, run.RETURNS | (returns or {}), constraints)
 
 
 def wants_nothing(cloud: Cloud) -> bool:

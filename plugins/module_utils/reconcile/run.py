@@ -30,13 +30,13 @@ OPTIONS = {
     ),
     "phase": option(
         "str",
-        "V(plan) only reads, and returns RV(refusals) where the others fail. V(apply) only creates and updates."
+        "V(plan) only reads, and returns C(refusals) where the others fail. V(apply) only creates and updates."
         " V(prune) only deletes. V(all) applies, then prunes.",
         choices=["all", "plan", "apply", "prune"],
         default="all",
     ),
     "planned": option(
-        "list", "The RV(changes) of an earlier plan. If given, any other change is refused.", elements="dict"
+        "list", "The C(changes) of an earlier plan. If given, any other change is refused.", elements="dict"
     ),
     "adopt": option("bool", "Take over a resource that has a wanted name and no owner.", default=False),
     "allow_delete": option(
@@ -46,6 +46,20 @@ OPTIONS = {
         "bool", "V(false) only starts what is missing and can start at once. Call again to finish.", default=True
     ),
     "wait_timeout": option("int", "Seconds that each wait may take.", default=1200),
+}
+RETURNS = {
+    "changes": option(
+        "list",
+        "Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).",
+        elements="dict",
+        returned="success",
+    ),
+    "resources": option(
+        "dict",
+        "The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.",
+        returned="success",
+    ),
+    "refusals": option("list", "Why the changes would be refused.", elements="str", returned="when O(phase=plan)"),
 }
 
 

@@ -4,5 +4,4 @@
     part: iam
     dynamic_groups: "{{ oci_iam_wanted.dynamic_groups | default(omit) }}"
     policies: "{{ oci_iam_wanted.policies | default(omit) }}"
-    home_region: "{{ oci_iam_home_region | default(omit) }}"
   register: oci_iam_result

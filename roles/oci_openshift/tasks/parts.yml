@@ -20,7 +20,15 @@
       freeform_tags: "{{ __oci_openshift_tags.freeform_tags | default(omit) }}"
       defined_tags: "{{ __oci_openshift_tags.defined_tags | default(omit) }}"
       retry_unknown_tags: true
+      replies: "{{ __oci_openshift_ahead.replies | default(omit, true) }}"
   block:
+    - name: Read the tenancy
+      when: __groundwork_pass == 'plan'
+      groundwork.platform.oci_read_ahead:
+        parts: "{{ __oci_openshift_parts }}"
+        replies: ""
+      register: __oci_openshift_ahead
+
     - name: Start the image import, which takes longest
       when: __groundwork_pass == 'apply'
       ansible.builtin.include_role:
@@ -30,6 +38,6 @@
     - name: Go through the parts
       ansible.builtin.include_role:
         name: groundwork.platform.{{ __oci_openshift_part }}
-      loop: "{{ __oci_openshift_parts | reverse if __groundwork_pass == 'prune' else __oci_openshift_parts }}"
+      loop: "{{ __oci_openshift_parts | list | reverse if __groundwork_pass == 'prune' else __oci_openshift_parts | list }}"
       loop_control:
         loop_var: __oci_openshift_part

@@ -95,9 +95,8 @@ class CapabilitySchema(Resource):
         return self.cloud.pages("compute", "list_compute_image_capability_schemas", image_id=parent.id)
 
     def as_found(self, data: Fields, parent: Found | None) -> Found:
-        return super().as_found(
-            data | {self.name_field: self.cloud.params["name"] or (parent.name if parent else "")}, parent
-        )
+        name = self.cloud.params["name"] or (parent.name if parent else "")
+        return super().as_found(data | {self.name_field: name}, parent)
 
     def view(self, have: Found, want: Want) -> Fields:
         return {"firmware": (have.data.get("schemaData") or {}).get("Compute.Firmware", {}).get("defaultValue")}

@@ -6,7 +6,7 @@ from ...operation import list_of, option
 from ...reconcile.run import Part
 from ..cloud import Cloud
 from ..kinds.iam import DynamicGroup, Policy
-from ..part import HOME_REGION_OPTION, oci_operation, wants_nothing
+from ..part import oci_operation, wants_nothing
 
 _NAMED = {
     "name": option("str", "Unique in the tenancy.", required=True),
@@ -21,7 +21,6 @@ OPTIONS = {
         "Made in the compartment, after the dynamic groups.",
         _NAMED | {"statements": option("list", "All of the policy's statements.", elements="str", required=True)},
     ),
-    **HOME_REGION_OPTION,
 }
 
 

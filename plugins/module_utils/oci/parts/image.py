@@ -105,6 +105,7 @@ OPERATION = oci_operation(
     OPTIONS,
     build,
     finish=with_upload,
+    returns={"upload": option("dict", "Where O(source_object) must be written.", returned="while it is missing")},
     required_if=[("state", "present", ("name",)), ("state", "present", SOURCES, True)],
     mutually_exclusive=[SOURCES],
 )

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ...operation import Result, list_of, option
+from ...operation import list_of, option
 from ...reconcile.model import Want
 from ...reconcile.run import Part
 from .. import marks
 from ..cloud import HOME, Cloud
 from ..kinds.tag import Tag, TagNamespace
-from ..part import HOME_REGION_OPTION, oci_operation, wants_nothing
+from ..part import oci_operation, wants_nothing
 
 OPTIONS = {
     "namespace": option(
@@ -31,7 +31,6 @@ OPTIONS = {
     "expected_tags": option(
         "dict", "Defined tags of other namespaces, with values, that are checked to be usable.", default={}
     ),
-    **HOME_REGION_OPTION,
 }
 
 
@@ -69,19 +68,14 @@ def _unusable(cloud: Cloud, kind: TagNamespace) -> list[str]:
     return problems
 
 
-def with_home_region(cloud: Cloud, result: Result) -> Result:
-    return result | {"home_region": cloud.home_region}
-
-
 OPERATION = oci_operation(
     "Manage an OCI tag namespace and its tags",
     (
         "Works in the tenancy's home region. A retired namespace or tag of ours is reactivated.",
         "Tags are retired and then deleted one at a time. OCI may take hours for that; call again to resume.",
-        "Its keys are C(namespace) and C(tag/NAME). It also returns C(home_region).",
+        "Its keys are C(namespace) and C(tag/NAME).",
     ),
     OPTIONS,
     build,
     required=("namespace", "tags"),
-    finish=with_home_region,
 )

@@ -1,0 +1,52 @@
+"""The oci_read_ahead module."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ...errors import GroundworkError
+from ...operation import Operation, Params, Result, Runtime, option
+from ...reconcile.discover import discover
+from ...reconcile.parallel import side_by_side
+from ..cloud import Cloud
+from ..part import COMMON_OPTIONS
+from ..replies import Replies
+from . import dns, iam, image, instance_pools, load_balancers, network, tags
+
+MODULES = {
+    f"oci_{module.__name__.rpartition('.')[2]}": module
+    for module in (dns, iam, image, instance_pools, load_balancers, network, tags)
+}
+OPTIONS = COMMON_OPTIONS | {
+    "part": option("str", "Not used."),
+    "parts": option("dict", "The O(part) that each module will be given, by the module's name.", required=True),
+}
+
+
+def read_ahead(params: Params, runtime: Runtime) -> Result:
+    if unknown := params["parts"].keys() - MODULES.keys():
+        raise GroundworkError(f"parts names {', '.join(sorted(unknown))}. The modules are {', '.join(MODULES)}.")
+    replies = Replies()
+
+    def read(name: str, key: str) -> None:
+        # What a destroy would find is all that is ours.
+        unset = dict.fromkeys(MODULES[name].OPTIONS)
+        cloud = Cloud(unset | params | {"part": key, "state": "absent", "phase": "plan"}, runtime, record=replies)
+        discover(cloud.scope, MODULES[name].build(cloud).kinds, [], [])
+
+    if not runtime.scratch:
+        return {"changed": False, "replies": ""}
+    side_by_side(partial(read, name, key) for name, key in params["parts"].items())
+    return {"changed": False, "replies": replies.save(runtime.scratch)}
+
+
+OPERATION = Operation(
+    "Read, all at once, what several OCI modules are about to plan from",
+    (
+        "Only a speed-up. Give the C(replies) that it returns to the modules' option O(replies).",
+        "It does nothing unless it runs in Ansible's own process, and changes nothing in any case.",
+    ),
+    OPTIONS,
+    read_ahead,
+    {"replies": option("str", "Names a private file that goes when the playbook ends.", returned="success")},
+)

@@ -1,0 +1,47 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: oci_read_ahead
+short_description: Read, all at once, what several OCI modules are about to plan from
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Only a speed-up. Give the C(replies) that it returns to the modules' option O(replies).
+  - It does nothing unless it runs in Ansible's own process, and changes nothing in any case.
+extends_documentation_fragment:
+  - groundwork.platform.oci
+options:
+  part:
+    description: Not used.
+    type: str
+  parts:
+    description: The O(part) that each module will be given, by the module's name.
+    type: dict
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Read what the plans of two parts will need
+  groundwork.platform.oci_read_ahead:
+    owner: shop
+    compartment_id: "{{ compartment_id }}"
+    parts: {oci_network: network, oci_load_balancers: load_balancers}
+  register: ahead
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+replies:
+  type: str
+  description: Names a private file that goes when the playbook ends.
+  returned: success
+"""
+
+from ..module_utils.oci.parts.read_ahead import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()
