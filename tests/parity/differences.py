@@ -1,0 +1,85 @@
+"""Every way in which what we build differs from what the Terraform module builds, and why."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from tests.parity.facts import Facts
+
+ABSENT = "(absent)"
+OWNER = r"groundwork-owner=oci_openshift/[\w-]+/[\w-]+"
+PLACEMENT = r"instance_pool:\S+ > placementConfigurations > \[\S+\]"
+PRIVATE_SUBNET = r"subnet:private@\w+"
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: str
+    terraform: Any
+    ours: Any
+
+
+@dataclass(frozen=True)
+class Known:
+    """Each of `path`, `terraform` and `ours` is a regular expression that must match in full."""
+
+    reason: str
+    path: str
+    terraform: str = re.escape(ABSENT)
+    ours: str = re.escape(ABSENT)
+
+    def covers(self, found: Difference) -> bool:
+        pairs = (self.path, found.path), (self.terraform, found.terraform), (self.ours, found.ours)
+        return all(re.fullmatch(pattern, str(value)) for pattern, value in pairs)
+
+
+KNOWN = [
+    Known(
+        "There is no state file, so tags say whose a resource is and which of its entries are ours.",
+        r"(?!instance:|vnic:)\S+ > freeformTags > groundwork-(owner|key|entries)",
+        ours=r".+",
+    ),
+    Known(
+        "OCI does not give an image's source back, so a tag holds its digest.",
+        r"image:\S+ > freeformTags > groundwork-source",
+        ours=r"[0-9a-f]{16}",
+    ),
+    Known(
+        "A rule has no tags, so its description tells ours from those that the cluster or a person adds.",
+        r"(route_table|security_list|network_security_group):\S+ > \w*[rR]ules > \[[^>]+\] > description",
+        ours=OWNER,
+    ),
+    Known(
+        "A DNS record has no tags, so a TXT record beside each A record says whose it is.",
+        rf'zone:\S+ > records > \[(api|api-int|\*\.apps)\.\S+ TXT "{OWNER}" "groundwork-key=\S+"\] > \w+',
+        ours=r".+",
+    ),
+    Known(
+        "The module gives the cluster's tag to everything but the instance configurations. We leave no gap.",
+        r"instance_configuration:\S+ > definedTags > openshift-[\w-]+ > openshift-resource",
+        ours="openshift-resource",
+    ),
+    Known(
+        "The module names a pool's subnet in a field that Oracle has deprecated.",
+        rf"{PLACEMENT} > primarySubnetId",
+        terraform=PRIVATE_SUBNET,
+    ),
+    Known(
+        "We name the same subnet in the field that succeeds it.",
+        rf"{PLACEMENT} > primaryVnicSubnets > subnetId",
+        ours=PRIVATE_SUBNET,
+    ),
+]
+
+
+def compare(terraform: Facts, ours: Facts) -> list[Difference]:
+    pairs = (Difference(path, terraform.get(path, ABSENT), ours.get(path, ABSENT)) for path in sorted(terraform | ours))
+    return [pair for pair in pairs if pair.terraform != pair.ours]
+
+
+def unexplained(found: list[Difference]) -> list[Difference]:
+    return [one for one in found if not any(known.covers(one) for known in KNOWN)]
+
+
+def unused(found: list[Difference]) -> list[Known]:
+    return [known for known in KNOWN if not any(map(known.covers, found))]
