@@ -66,7 +66,16 @@ class Bucket(Resource):
                 self.cloud.once(
                     SERVICE, "abort_multipart_upload", *self.address(found), upload["object"], upload["uploadId"]
                 )
+        # A request outlives an object that someone else deleted, and holds the bucket.
+        self.withdraw_requests(found.name)
         return super().send_delete(found)
+
+    def withdraw_requests(self, bucket: str, name: str | None = None) -> None:
+        """Delete our pre-authenticated requests for one object, or for all."""
+        place = self.namespace, bucket
+        for request in self.cloud.pages(SERVICE, "list_preauthenticated_requests", *place, object_name_prefix=PREFIX):
+            if request["name"] == REQUEST_NAME and name in (None, request["objectName"]):
+                self.cloud.call_unless_gone(SERVICE, "delete_preauthenticated_request", *place, request["id"])
 
 
 class UploadedFile(Kind):
@@ -110,7 +119,7 @@ class UploadedFile(Kind):
 
     def delete(self, found: Found) -> None:
         assert found.parent
-        self._withdraw_requests(found.parent.name, found.name)
+        self._bucket.withdraw_requests(found.parent.name, found.name)
         self.cloud.call_unless_gone(SERVICE, "delete_object", *self._bucket.address(found.parent), found.name)
 
     def secret_uri(self, bucket: str, name: str) -> str:
@@ -119,14 +128,8 @@ class UploadedFile(Kind):
         body = {"name": REQUEST_NAME, "objectName": name, "accessType": "ObjectRead", "timeExpires": expires}
 
         def attempt() -> Any:
-            self._withdraw_requests(bucket, name)
+            self._bucket.withdraw_requests(bucket, name)
             return self.cloud.once(SERVICE, "create_preauthenticated_request", self._bucket.namespace, bucket, body)
 
         response = self.cloud.retrying(attempt)
         return response.data.get("fullPath") or urljoin(response.request.url, response.data["accessUri"])
-
-    def _withdraw_requests(self, bucket: str, name: str) -> None:
-        place = self._bucket.namespace, bucket
-        for request in self.cloud.pages(SERVICE, "list_preauthenticated_requests", *place, object_name_prefix=name):
-            if request["name"] == REQUEST_NAME:
-                self.cloud.call_unless_gone(SERVICE, "delete_preauthenticated_request", *place, request["id"])
