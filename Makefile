@@ -2,8 +2,35 @@ PYTHON ?= python3
 UV := .tools/bootstrap/bin/uv
 IN_ENV := . .tools/env &&
 
-.PHONY: setup
+.PHONY: setup demo test lint molecule lab-up lab-down generate bench
+
 setup: .tools/env
+
+demo: lab-up
+	@$(IN_ENV) . .lab/env && python -m tests.lab.demo
+
+test: lint molecule .tools/oldest/done
+	$(IN_ENV) pytest --quiet --numprocesses auto
+
+lint: setup
+	$(IN_ENV) ruff check && ruff format --check && mypy
+	$(IN_ENV) ansible-lint
+	$(IN_ENV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck --no-check-extra-docs-refs collections/ansible_collections/groundwork/platform
+
+molecule: setup
+	$(IN_ENV) molecule test --all
+
+lab-up: setup
+	@$(IN_ENV) python -m tests.lab up
+
+lab-down: setup
+	@$(IN_ENV) python -m tests.lab down
+
+generate: setup
+	$(IN_ENV) PYTHONPATH=collections python tools/generate.py
+
+bench: setup
+	$(IN_ENV) python -m tests.bench $(ARGS)
 
 .tools/bootstrap/done: tools/bootstrap.txt
 	$(PYTHON) -m venv .tools/bootstrap

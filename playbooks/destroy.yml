@@ -9,6 +9,4 @@
     - name: Run the stacks that the host's groups choose, wanting nothing
       ansible.builtin.import_role:
         name: groundwork.platform.groundwork
-        rolespec_validate: false
-      vars:
-        __groundwork_destroy: true
+        tasks_from: destroy

@@ -54,6 +54,7 @@ class Project:
         self.lab = lab
         self.directory = Path(directory)
         self.bin_dir = bin_dir
+        self.wait_timeout = 60
         self.hosts = {"cluster": {}}
         self.set(**INPUTS)
         # Nothing of the caller's own Ansible or cloud set-up gets in.
@@ -83,6 +84,8 @@ class Project:
 
     def command(self, playbook, *arguments, **run_settings):
         inventory = self.write("inventory/hosts.yml", yaml.safe_dump({"oci_openshift": {"hosts": self.hosts}}))
+        # A wait that can never end should fail a test, not stall it for an hour.
+        run_settings = {"wait_timeout": self.wait_timeout} | run_settings
         extra = [part for name, value in run_settings.items() for part in ("-e", f"groundwork_{name}={value}")]
         return [
             str(self.bin_dir / "ansible-playbook"),

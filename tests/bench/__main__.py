@@ -59,6 +59,7 @@ def two_labs(stack, **settings):
     theirs.configure(strict_tags=False, **settings)
     project = Project(ours, directory / "project")
     project.use_tfvars(TFVARS)
+    project.wait_timeout = 3600
     return project, Terraform(theirs, directory / "terraform", TFVARS, sleep=180 if settings else 0)
 
 

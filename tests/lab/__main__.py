@@ -33,6 +33,7 @@ def serve(directory: Path) -> None:
         lab.cloud.on_request = lambda record: log.write(json.dumps(log_entry(record)) + "\n")
         exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in lab.env.items())
         write_private(directory / "env", exports.encode())
+        write_private(directory / "env.json", json.dumps(lab.env).encode())
         print(lab.url, flush=True)
         while True:
             signal.pause()
@@ -80,7 +81,7 @@ def down(directory: Path) -> None:
         if process.cmdline()[1:] == _arguments(directory):  # The number may have been reused.
             _stop(process)
     shutil.rmtree(directory / "oci", ignore_errors=True)
-    for name in ("env", "lab.log", "pid"):
+    for name in ("env", "env.json", "lab.log", "pid"):
         (directory / name).unlink(missing_ok=True)
     with contextlib.suppress(OSError):  # Other people's files stay.
         directory.rmdir()

@@ -20,8 +20,6 @@ class Resource(Lifecycle, ABC):
     editable: ClassVar[tuple[str, ...]] = ("displayName",)
     # Mappings and lists in which others may have entries too. Ours are listed in a tag.
     shared: ClassVar[tuple[str, ...]] = ()
-    # True where creation must not wait for a new defined tag. The update that follows adds it.
-    tagged_late: ClassVar[bool] = False
 
     def want(self, key: str, name: str, fields: Fields, **relations: Any) -> Want:
         params = self.cloud.params
@@ -82,10 +80,7 @@ class Resource(Lifecycle, ABC):
         return []
 
     def create(self, want: Want, parent: Found | None) -> Found:
-        fields = self._marked(want)
-        if self.tagged_late:
-            fields["definedTags"] = {}
-        body = self.placement(parent) | self._api_form(fields, None)
+        body = self.placement(parent) | self._api_form(self._marked(want), None)
         return self.as_found(self.once_tags_are_accepted(lambda: self.send_create(body, parent)), parent)
 
     def update(self, have: Found, want: Want) -> Found:

@@ -25,8 +25,7 @@ class Applier:
     def start(self, changes: Sequence[Change]) -> None:
         """Create what can be created at once, and wait for none of it."""
         ready = {key for key, found in self._plan.current.items() if found.state is State.READY}
-        creates = [change for change in changes if change.action == "create" and change.kind.startable]
-        startable = [change for change in creates if needs_of(self._plan.wants[change.key]) <= ready]
+        startable = [one for one in changes if one.kind.startable and needs_of(self._plan.wants[one.key]) <= ready]
         self._run({change: [] for change in startable}, self._create, "started")
 
     def converge(self, changes: Sequence[Change]) -> None:

@@ -119,7 +119,9 @@ def _due(plan: Plan, phase: str, *, wait: bool) -> tuple[list[Change], list[Chan
         # Nothing goes before its successor is there.
         missing = {change.key for change in writes if change.action == "create"}
         return [], [change for change in deletes if change.key not in missing]
-    return writes, deletes if phase == "all" and wait else []
+    if not wait:
+        return [change for change in writes if change.action == "create"], []
+    return writes, deletes if phase == "all" else []
 
 
 def _result(plan: Plan, changes: Sequence[Change]) -> Result:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import hcl2
-from lark import Token, Tree, UnexpectedInput
+from lark import LarkError, Token, Tree, UnexpectedInput
 
 from ...module_utils.errors import GroundworkError
-from ...module_utils.reconcile.values import leaves, map_leaves
+from ...module_utils.reconcile.values import map_leaves
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 32
@@ -79,8 +79,12 @@ def _attribute(origin: str, node: Tree[Token]) -> Given:
         raise GroundworkError(f"{origin}: expected name = value. A tfvars file has no blocks")
     _check_depth(origin, node, _bracketed)
     document = Tree("start", [Tree("body", [node])])
-    ((name, value),) = hcl2.serialize(hcl2.transform(document), serialization_options=_AS_VALUES).items()
-    if any(isinstance(leaf, str) and _INTERPOLATION.search(leaf) for leaf in leaves(value)):
+    try:
+        ((name, value),) = hcl2.serialize(hcl2.transform(document), serialization_options=_AS_VALUES).items()
+    except (ValueError, RuntimeError, LarkError):
+        raise GroundworkError(f"{origin}: this is not a value that can be read") from None
+    # The library gives an expression back as ${...}, in a key or a value at any depth.
+    if _INTERPOLATION.search(json.dumps(value)):
         raise GroundworkError(
             f"{origin}: {name} must be a plain value, with no variable, function or calculation."
             " Put text in quotes, and write $${ for ${"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.oci.marks import nested_tags
 from .identity import ROLE_TAG, ROLES, namespace
 from .network import Resources, security_group_id
 from .settings import Settings
@@ -12,7 +13,12 @@ from .traffic import SERVICES
 
 def image(settings: Settings) -> dict[str, Any]:
     """The nodes' image, without its secret source URI."""
-    wanted = {"name": settings.cluster_name, "shapes": sorted({settings.control_plane_shape, settings.compute_shape})}
+    wanted: dict[str, Any] = {
+        "name": settings.cluster_name,
+        "shapes": sorted({settings.control_plane_shape, settings.compute_shape}),
+    }
+    # The import starts before the cluster's own tag exists. The user's may be required by the tenancy.
+    wanted |= {"first_defined_tags": nested_tags(settings.defined_tags)}
     if settings.image_file:
         source = {"bucket": f"{settings.cluster_name}-openshift-image", "name": settings.image_object}
         auth = {

@@ -7,5 +7,4 @@
     source_object: "{{ oci_image_wanted.source_object | default(omit) }}"
     image_id: "{{ oci_image_wanted.image_id | default(omit) }}"
     shapes: "{{ oci_image_wanted.shapes | default(omit) }}"
-    wait: "{{ __oci_image_wait | default(true) }}"
   register: oci_image_result

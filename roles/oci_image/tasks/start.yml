@@ -1,8 +1,6 @@
 ---
 - name: Start the import, or make the bucket for a file
-  ansible.builtin.import_tasks: main.yml
-  vars:
-    __oci_image_wait: false
+  ansible.builtin.import_tasks: begin.yml
 
 # Included, so that oracle.oci is needed only by those who upload.
 - name: Upload the file and start its import

@@ -12,6 +12,4 @@
     auth_type: "{{ oci_image_wanted.auth.auth_type | default(omit, true) }}"
 
 - name: Start the import
-  ansible.builtin.import_tasks: main.yml
-  vars:
-    __oci_image_wait: false
+  ansible.builtin.import_tasks: begin.yml

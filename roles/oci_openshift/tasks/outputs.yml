@@ -12,5 +12,5 @@
   groundwork.platform.save_outputs:
     directory: "{{ __groundwork_inputs.run.artifacts_dir }}"
     stack: oci_openshift
-    owner: "{{ __oci_openshift.owner }}"
+    owner: "{{ __oci_openshift_settings.owner }}"
     outputs: "{{ __oci_openshift_outputs }}"

@@ -1,5 +1,5 @@
 ---
-__oci_openshift: "{{ __groundwork_inputs.settings.oci_openshift }}"
+__oci_openshift_settings: "{{ __groundwork_inputs.settings.oci_openshift }}"
 
 # The part roles in the order of creation, each with the first word of its keys. The image is started before
 # all of them, and joined only where it is needed.
@@ -21,20 +21,6 @@ __oci_openshift_results:
   - "{{ oci_image_result }}"
   - "{{ oci_instance_pools_result }}"
 
-__oci_openshift_tags: "{{ __oci_openshift | groundwork.platform.oci_openshift_resource_tags }}"
+__oci_openshift_tags: "{{ __oci_openshift_settings | groundwork.platform.oci_openshift_resource_tags }}"
 __oci_openshift_outputs: >-
-  {{ __oci_openshift | groundwork.platform.oci_openshift_outputs(oci_network_result.resources, oci_load_balancers_result.resources) }}
-
-# What each part role is given: the settings, and what the parts before it made.
-oci_tags_wanted: "{{ __oci_openshift | groundwork.platform.oci_openshift_tags }}"
-oci_iam_wanted: "{{ __oci_openshift | groundwork.platform.oci_openshift_iam }}"
-oci_network_wanted: "{{ __oci_openshift | groundwork.platform.oci_openshift_network }}"
-oci_load_balancers_wanted: "{{ __oci_openshift | groundwork.platform.oci_openshift_load_balancers(oci_network_result.resources) }}"
-oci_dns_wanted: >-
-  {{ __oci_openshift | groundwork.platform.oci_openshift_dns(oci_network_result.resources, oci_load_balancers_result.resources) }}
-oci_image_wanted: "{{ __oci_openshift | groundwork.platform.oci_openshift_image }}"
-oci_image_source_uri: >-
-  {{ __oci_openshift.image_source_uri | default(none) and lookup('groundwork.platform.secret_input', 'oci_openshift', 'image_source_uri') }}
-oci_instance_pools_wanted: >-
-  {{ __oci_openshift | groundwork.platform.oci_openshift_instance_pools(
-       oci_network_result.resources, oci_load_balancers_result.resources, oci_image_result.resources) }}
+  {{ __oci_openshift_settings | groundwork.platform.oci_openshift_outputs(oci_network_result.resources, oci_load_balancers_result.resources) }}

@@ -51,6 +51,14 @@ def _record(domain: str, rtype: str, rdata: str, ttl: int, version: int, protect
     }
 
 
+@api("UpdateResolver")
+def update_resolver(request: Request, identifier: str) -> Resource:
+    resolver = request.edit("resolver", identifier)
+    for attached in request.body.get("attachedViews", []):
+        request.related("view", attached["viewId"])
+    return request.store.move(tagging.update(request, resolver), "UPDATING", "ACTIVE", "zone")
+
+
 @api("CreateZone")
 def create_zone(request: Request) -> Reply:
     body = request.body

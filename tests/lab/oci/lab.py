@@ -85,6 +85,11 @@ class OciLab:
         with self.cloud.lock:
             self.cloud.store.settings.change(**settings)
 
+    def skip(self, seconds: float) -> None:
+        """Let this much time pass at once."""
+        with self.cloud.lock:
+            self.cloud.store.ahead += seconds
+
     def inject(self, fault: Fault) -> None:
         with self.cloud.lock:
             self.cloud.faults.add(fault)

@@ -51,7 +51,8 @@ class Resource(Json):
 
 def new_id(kind: str, region: str | None) -> str:
     key = REGION_KEYS[region].lower() if region else ""
-    return f"ocid1.{kind.replace('_', '')}.oc1.{key}.aaaa{secrets.token_hex(14)}"
+    word = "dns-zone" if kind == "zone" else kind.replace("_", "")
+    return f"ocid1.{word}.oc1.{key}.aaaa{secrets.token_hex(14)}"
 
 
 class Store:
@@ -60,13 +61,21 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.now = time.time()
+        self.ahead = 0.0
         self.serial = itertools.count(1)
         self.public_addresses = itertools.count(9)
         self._kinds: dict[str, dict[str, Resource]] = {}
         self._events: list[tuple[float, int, Callable[[], object]]] = []
 
+    def copy_from(self, other: "Store") -> None:
+        """Hold what another store holds, which must be at rest."""
+        other.settle()
+        self._kinds = copy.deepcopy(other._kinds)
+        self.serial = itertools.count(next(other.serial))
+        self.public_addresses = itertools.count(next(other.public_addresses))
+
     def settle(self) -> None:
-        present = max(time.time(), self.now)
+        present = max(time.time() + self.ahead, self.now)
         while self._events and self._events[0][0] <= present:
             self.now, _, event = heapq.heappop(self._events)
             event()

@@ -28,7 +28,6 @@ class Bucket(Resource):
     editable = ()
     replaced_by = ("name",)
     holds = "the uploaded image file"
-    tagged_late = True
     outputs = ("id", "namespace")
 
     @cached_property

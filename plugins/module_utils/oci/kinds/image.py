@@ -28,7 +28,6 @@ class Image(Resource):
     shared = ("shapes",)
     replaced_by = ("source", "launchMode")
     shown = ("shapes",)
-    tagged_late = True
 
     def __init__(self, cloud: Cloud, source_uri: Callable[[], str]) -> None:
         super().__init__(cloud)

@@ -99,7 +99,7 @@ OPERATION = oci_operation(
     "Import an OCI custom image, with its shapes and firmware",
     (
         "An import takes about ten minutes. Start it with O(wait=false), do other work, and call again to finish.",
-        "The import does not wait for O(defined_tags); they are added when it is done.",
+        "Defined tags that do not exist yet can be left out of the first call. The second adds them.",
         "Its keys are C(image), C(capabilities), C(bucket) and C(file).",
     ),
     OPTIONS,

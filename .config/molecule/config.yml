@@ -1,0 +1,13 @@
+---
+# Shared by all scenarios. Each gets a lab of its own, which `create` starts and `destroy` stops.
+prerun: false
+ansible:
+  env:
+    ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
+    AWS_EC2_METADATA_DISABLED: "true"
+  playbooks:
+    create: ../shared/create.yml
+    verify: ../shared/verify.yml
+    destroy: ../shared/destroy.yml
+scenario:
+  test_sequence: [syntax, create, converge, idempotence, verify, destroy]

@@ -1,0 +1,24 @@
+---
+# Coming from Terraform, this one line is enough:
+# oci_openshift_tfvars: host_vars/production.tfvars
+
+oci_openshift_region: eu-frankfurt-1
+oci_openshift_tenancy_ocid: ocid1.tenancy.oc1..replace
+oci_openshift_compartment_ocid: ocid1.compartment.oc1..replace
+
+# Both as they were given when the installer's image was made.
+oci_openshift_cluster_name: production
+oci_openshift_zone_dns: openshift.example.com
+
+# A secret. Keep it in Ansible Vault or, as here, in the environment.
+oci_openshift_image_source_uri: "{{ lookup('ansible.builtin.env', 'OPENSHIFT_IMAGE_URI') }}"
+
+oci_openshift_compute_count: 6
+oci_openshift_spread_availability_domains: true
+
+# The defaults open ports 22, 80, 443 and 6443 to the world.
+oci_openshift_ssh_cidrs: []
+# oci_openshift_api_cidrs: [198.51.100.0/24]
+
+# A profile of ~/.oci/config, where clusters use different ones.
+# oci_openshift_config_profile_name: PRODUCTION

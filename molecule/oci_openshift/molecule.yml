@@ -1,0 +1,6 @@
+---
+# The stack's role on its own: a private cluster, from variables alone.
+ansible:
+  executor:
+    args:
+      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/oci_openshift/inventory"]

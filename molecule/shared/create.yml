@@ -1,0 +1,11 @@
+---
+- name: Start an empty lab
+  hosts: localhost
+  gather_facts: false
+  vars_files: [vars/lab.yml]
+  tasks:
+    - name: Start it
+      ansible.builtin.command:
+        argv: ["{{ ansible_playbook_python }}", -m, tests.lab, up, --dir, "{{ scratch }}/lab"]
+        chdir: "{{ project }}"
+      changed_when: true

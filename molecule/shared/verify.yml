@@ -1,0 +1,23 @@
+---
+- name: Judge the build by what the lab holds
+  hosts: oci_openshift
+  gather_facts: false
+  vars_files: [vars/lab.yml]
+  tasks:
+    - name: Read the lab and the outputs
+      ansible.builtin.set_fact:
+        cloud: "{{ lab_holds }}"
+        outputs: "{{ lookup('ansible.builtin.file', [groundwork_artifacts_dir, inventory_hostname, 'oci_openshift.outputs.json'] | path_join) | from_json }}"
+
+    - name: Check the nodes, the records and the backends
+      ansible.builtin.assert:
+        that:
+          - cloud.instance | length == 3 + oci_openshift_compute_count
+          - cloud.zone[0].scope == ('PRIVATE' if oci_openshift_enable_private_dns | default(false) else 'GLOBAL')
+          - addresses | sort == [front, front, outputs.open_shift_api_int_lb_addr] | sort
+          - ingress | sort == cloud.instance | map(attribute='privateIp') | sort
+      vars:
+        front: "{{ outputs.open_shift_api_apps_lb_addr }}"
+        addresses: "{{ cloud.zone[0].records | selectattr('rtype', '==', 'A') | map(attribute='rdata') }}"
+        balancer: "{{ cloud.load_balancer | selectattr('displayName', 'search', 'api_apps') | first }}"
+        ingress: "{{ balancer.backendSets.openshift_cluster_ingress_https.backends | map(attribute='ipAddress') }}"

@@ -1,0 +1,113 @@
+"""Reading the lab's tenancy, and changing it as somebody else would."""
+
+import json
+import re
+
+from tests.lab.oci import COMPARTMENT
+
+CORE, BALANCERS, DNS = "/20160918", "/20170115/loadBalancers", "/20180115/zones"
+OWNER = "oci_openshift/us-phoenix-1/demo"
+BY_CHANCE = {
+    "id",
+    "timeCreated",
+    "privateIp",
+    "ipAddress",
+    "ipAddresses",
+    "natIp",
+    "version",
+    "serial",
+    "rrsetVersion",
+    "recordHash",
+}
+
+
+def key_of(resource):
+    return resource.get("freeformTags", {}).get("groundwork-key")
+
+
+def tagged(lab):
+    """Each resource that has a key."""
+    return [one for kind in lab.snapshot().values() for one in kind if key_of(one)]
+
+
+def get(lab, key, owner=OWNER):
+    (found,) = [one for one in tagged(lab) if key_of(one) == key and one["freeformTags"]["groundwork-owner"] == owner]
+    return found
+
+
+def ids(lab):
+    return {one["id"] for kind in lab.snapshot().values() for one in kind}
+
+
+def nodes(lab, role=""):
+    return [one for one in lab.snapshot().get("instance", []) if role in one["displayName"]]
+
+
+def addresses(zone):
+    return {record["domain"]: record["rdata"] for record in zone["records"] if record["rtype"] == "A"}
+
+
+def sources(rules, port):
+    def port_of(rule):
+        return rule.get("tcpOptions", {}).get("destinationPortRange", {}).get("min")
+
+    return sorted(rule["source"] for rule in rules if port_of(rule) == port)
+
+
+def tcp_rule(source, port, **more):
+    return {
+        "protocol": "6",
+        "source": source,
+        "tcpOptions": {"destinationPortRange": {"min": port, "max": port}},
+        **more,
+    }
+
+
+def backends(lab, key, backend_set):
+    return {one["ipAddress"] for one in get(lab, key)["backendSets"][backend_set]["backends"]}
+
+
+def operations(lab):
+    return [write.operation for write in lab.writes()]
+
+
+def plant_vcn(lab, name="demo", **tags):
+    body = {
+        "compartmentId": COMPARTMENT,
+        "displayName": name,
+        "cidrBlocks": ["10.0.0.0/16"],
+        "dnsLabel": "openshiftvcn",
+    }
+    return lab.call("POST", f"{CORE}/vcns", body | {"freeformTags": tags})["id"]
+
+
+def essence(lab, without=()):
+    """The tenancy without what chance decides, to compare two ways of getting there."""
+    names = {one["id"]: key_of(one) for one in tagged(lab)}
+
+    def clean(value):
+        if isinstance(value, dict):
+            return {key: clean(item) for key, item in value.items() if key not in BY_CHANCE}
+        if isinstance(value, list):
+            live = [item for item in value if not (isinstance(item, dict) and item.get("lifecycleState") == "DETACHED")]
+            return sorted(map(clean, live), key=lambda item: json.dumps(item, sort_keys=True))
+        if isinstance(value, str):
+            value = re.sub(r"ocid1\.[\w.-]+", lambda match: names.get(match.group(), "ID"), value)
+            return re.sub(r"\d+\.\d+\.\d+\.\d+(?![\d/])", "IP", value)
+        return value
+
+    snapshot = lab.snapshot()
+    for one in (one for kind in snapshot.values() for one in kind):
+        # Its digests are of ids, but their number is not up to chance.
+        if entries := one.get("freeformTags", {}).get("groundwork-entries"):
+            one["freeformTags"]["groundwork-entries"] = len(entries.split())
+    for schema in snapshot.get("capability_schema", []):
+        del schema["displayName"]
+    # One line for each field, so that a failure names what differs.
+    return sorted(
+        f"{kind} {key_of(one) or one['displayName']} {field}: {json.dumps(value, sort_keys=True)}"
+        for kind, resources in clean(snapshot).items()
+        if kind not in without
+        for one in resources
+        for field, value in one.items()
+    )

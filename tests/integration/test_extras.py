@@ -1,0 +1,132 @@
+"""The inputs that the Terraform module does not have."""
+
+from tests.integration.tenancy import CORE, DNS, addresses, get, ids, nodes, operations, plant_vcn, tagged
+from tests.lab.oci import COMPARTMENT, ONE_AD_REGION, OTHER_COMPARTMENT
+from tests.playbooks import INPUTS
+
+
+def plant_image(lab):
+    source = {"sourceType": "objectStorageUri", "sourceUri": "https://example.com/o/base.qcow2"}
+    return lab.call("POST", f"{CORE}/images", {"compartmentId": COMPARTMENT, "imageSourceDetails": source})["id"]
+
+
+def plant_zone(lab, name, **more):
+    body = {"compartmentId": OTHER_COMPARTMENT, "name": name, "zoneType": "PRIMARY", "migrationSource": "NONE"}
+    return lab.call("POST", DNS, body | more)["id"]
+
+
+def resolver_of(lab, vcn):
+    association = lab.call("GET", f"{CORE}/vcns/{vcn}/dnsResolverAssociation")
+    return lab.call("GET", f"/20180115/resolvers/{association['dnsResolverId']}")
+
+
+def test_an_existing_image_is_used_and_never_changed(project, lab):
+    image = plant_image(lab)
+    project.set(image_id=image, image_source_uri=None)
+    assert f"{image} is not compatible with VM.Standard.E4.Flex" in project.refused()
+
+    lab.call("PUT", f"{CORE}/images/{image}/shapes/VM.Standard.E4.Flex", {})
+    before = lab.snapshot()
+    project.site()
+    assert not any("Image" in operation for operation in operations(lab))
+    assert {node["imageId"] for node in nodes(lab)} == {image}
+    project.assert_settled()
+    project.destroy()
+    assert lab.snapshot() == before
+
+
+def test_the_stacks_own_image_and_zone_cannot_be_given_as_existing(built, lab):
+    built.set(image_id=get(lab, "image/image")["id"], dns_zone_id=get(lab, "dns/zone")["id"])
+    message = built.refused()
+    assert "is this stack's own image" in message
+    assert "is this stack's own DNS zone" in message
+
+
+def test_clusters_share_an_existing_zone_and_each_removes_only_its_records(project, lab):
+    zone = plant_zone(lab, "example.com")
+    record = {"domain": "www.example.com", "rtype": "A", "rdata": "192.0.2.1", "ttl": 60}
+    lab.call("PATCH", f"{DNS}/{zone}/records", {"items": [record]})
+    project.set(dns_zone_id=zone)
+    project.set("second", **INPUTS | {"cluster_name": "demo2", "zone_dns": "dev.example.com", "dns_zone_id": zone})
+    project.site()
+    (shared,) = lab.snapshot()["zone"]
+    assert len(addresses(shared)) == 7
+    assert shared["freeformTags"] == {}
+    project.assert_settled()
+
+    project.destroy()
+    left = {"www.example.com", *(f"{name}.demo2.dev.example.com" for name in ("api", "api-int", "*.apps"))}
+    assert {record["domain"] for record in lab.snapshot()["zone"][0]["records"]} == left
+
+
+def test_somebody_elses_record_and_a_zone_of_another_domain_are_refused(project, lab):
+    zone = plant_zone(lab, "example.com")
+    record = {"domain": "api.demo.example.com", "rtype": "A", "rdata": "192.0.2.1", "ttl": 60}
+    lab.call("PATCH", f"{DNS}/{zone}/records", {"items": [record]})
+    project.set(dns_zone_id=zone)
+    assert 'dns/record/api.demo: A record "api.demo.example.com"' in project.refused()
+    project.set(zone_dns="notexample.com")
+    assert "is example.com, which can't hold records of notexample.com" in project.refused()
+
+
+def test_a_zone_that_another_cluster_uses_is_not_destroyed(built, lab):
+    built.set("guest", **INPUTS | {"cluster_name": "guest", "dns_zone_id": get(lab, "dns/zone")["id"]})
+    built.site()
+    assert "still holds records of oci_openshift/us-phoenix-1/guest" in built.destroy(fails=True).text
+    assert lab.writes() == []
+
+
+def test_an_existing_private_zone_is_made_resolvable_from_the_vcn(project, lab):
+    view = resolver_of(lab, plant_vcn(lab, "hub"))["defaultViewId"]
+    zone = plant_zone(lab, "example.com", scope="PRIVATE", viewId=view)
+    before = ids(lab)
+    project.set(dns_zone_id=zone, enable_private_dns=True)
+    project.site()
+    assert resolver_of(lab, get(lab, "network/vcn")["id"])["attachedViews"] == [{"viewId": view}]
+    project.assert_settled()
+    project.destroy()
+    assert (ids(lab), lab.snapshot()["zone"][0]["records"]) == (before, [])
+
+
+def test_two_private_clusters_have_zones_of_one_name(project, lab):
+    project.set(enable_private_dns=True)
+    project.site()
+    project.set("second", **INPUTS | {"cluster_name": "demo2", "enable_private_dns": True})
+    project.site()
+    assert [len(addresses(zone)) for zone in lab.snapshot()["zone"]] == [3, 3]
+
+
+def test_nodes_are_in_the_first_domain_unless_spread(built, lab):
+    assert {node["availabilityDomain"] for node in nodes(lab)} == {"Fake:PHX-AD-1"}
+    built.set("spread", **INPUTS | {"cluster_name": "wide", "zone_dns": "a.org", "spread_availability_domains": True})
+    built.set("small", **INPUTS | {"cluster_name": "small", "zone_dns": "b.org", "region": ONE_AD_REGION})
+    built.set("small", spread_availability_domains=True, compute_shape="BM.Standard.E4.128")
+    built.site()
+    assert len({node["availabilityDomain"] for node in nodes(lab, "wide-control-plane")}) == 3
+    assert len(nodes(lab, "small")) == 6
+    built.assert_settled()
+
+    built.set("spread", spread_availability_domains=False)
+    assert "placement.availabilityDomains would lose [2, 3]" in built.refused()
+
+
+def test_the_users_tags_are_checked_set_everywhere_and_removed(built, lab):
+    space = lab.call("POST", f"{CORE}/tagNamespaces", {"compartmentId": COMPARTMENT, "name": "Ops", "description": "x"})
+    validator = {"validatorType": "ENUM", "values": ["42", "43"]}
+    lab.call(
+        "POST", f"{CORE}/tagNamespaces/{space['id']}/tags", {"name": "Cost", "description": "x", "validator": validator}
+    )
+    built.set(defined_tags={"Ops.Cots": "42", "Ops.Cost": "44"})
+    message = built.refused()
+    assert "the defined tag Ops.Cots does not exist" in message
+    assert "Ops.Cost can't be '44'. It allows: 42, 43" in message
+
+    built.set(defined_tags={"Ops": {"Cost": 42}}, freeform_tags={"paid": True})
+    built.site()
+    assert {(one["definedTags"]["Ops"]["Cost"], one["freeformTags"]["paid"]) for one in tagged(lab)} == {("42", "true")}
+    built.set(defined_tags={"ops.cost": "42"})
+    built.assert_settled()
+
+    built.set(defined_tags=None, freeform_tags=None)
+    built.site()
+    assert not any("Ops" in one["definedTags"] or "paid" in one["freeformTags"] for one in tagged(lab))

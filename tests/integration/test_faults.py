@@ -1,0 +1,187 @@
+"""A cloud that is slow, throttles, loses replies or fails, and a run that is killed."""
+
+import os
+import random
+
+import psutil
+import pytest
+
+from tests.integration.tenancy import essence, get, nodes, operations
+from tests.integration.test_changes import SECOND_IMAGE
+from tests.lab.oci import Fault
+
+WRITE = r"(?!Get|List|Head).*"
+UNKNOWN_TAG = "Failed to validate tags: TagNamespace openshift-demo does not exists"
+
+
+def kill_points(writes, sample):
+    """A seeded few of a run's writes, or all of them with GROUNDWORK_SWEEP=all."""
+    points = range(writes)
+    return (
+        points if os.environ.get("GROUNDWORK_SWEEP") == "all" else sorted(random.Random(writes).sample(points, sample))
+    )
+
+
+def kill_after(project, operation, playbook="site.yml", skip=0, **settings):
+    """Kill the playbook, and not its worker, once the cloud has carried out this write."""
+    workers = []
+
+    def kill():
+        workers.extend(psutil.Process(process.pid).children(recursive=True))
+        process.kill()
+        process.wait()
+
+    project.lab.inject(Fault(operation, skip=skip, after=kill))
+    process = project.start(playbook, **settings)
+    output = process.stdout.read()
+    process.stdout.close()
+    assert process.wait() == -9, output
+    for worker in workers:
+        wait_until_ended(worker)
+    project.lab.clear_faults()
+
+
+def wait_until_ended(worker):
+    # An orphan is a zombie until somebody reaps it, which in a container may be never.
+    for _ in range(300):
+        if not psutil.wait_procs([worker], timeout=0.1)[1] or worker.status() == psutil.STATUS_ZOMBIE:
+            return
+    worker.kill()
+    pytest.fail("a worker outlived its playbook by 30 s")
+
+
+@pytest.mark.parametrize("write", kill_points(36, 3))
+def test_a_killed_build_is_finished_by_the_next(project, lab, first_build, write):
+    kill_after(project, WRITE, skip=write)
+    project.site()
+    assert essence(lab) == essence(first_build)
+
+
+@pytest.mark.parametrize("write", kill_points(34, 2))
+def test_a_killed_destroy_is_finished_by_the_next(built, lab, write):
+    kill_after(built, WRITE, "destroy.yml", skip=write, confirm_destroy="cluster")
+    built.destroy()
+    assert lab.snapshot() == {}
+
+
+def test_a_worker_writes_nothing_once_its_playbook_is_dead(project, lab):
+    kill_after(project, "CreateVcn")
+    assert operations(lab)[-1] == "CreateVcn"
+
+
+def test_what_a_killed_run_left_in_progress_is_waited_for(project, lab, first_build):
+    lab.configure(times={"image": 3600, "load_balancer": 3600})
+    kill_after(project, "CreateLoadBalancer")
+    plan = project.check()
+    assert "~ image/image" in plan.plan
+    assert "~ load_balancers/" in plan.output
+
+    lab.configure(times={"image": 0, "load_balancer": 0})
+    lab.inject(Fault("ListWorkRequests", after=lambda: lab.skip(3600)))
+    project.site()
+    assert essence(lab) == essence(first_build)
+
+
+def test_an_image_change_stopped_after_the_new_configuration_keeps_pool_and_nodes(built, lab):
+    running, pool = nodes(lab), get(lab, "nodes/pool/compute")["id"]
+    built.set(image_source_uri=SECOND_IMAGE)
+    kill_after(built, "CreateInstanceConfiguration")
+    built.site()
+    assert [len(lab.snapshot()[kind]) for kind in ("image", "instance_configuration")] == [1, 2]
+    assert (get(lab, "nodes/pool/compute")["id"], nodes(lab)) == (pool, running)
+    built.assert_settled()
+
+
+def test_every_write_may_lose_its_reply_and_any_call_be_throttled(project, lab, first_build):
+    def disturb():
+        for operation in names:
+            lab.inject(Fault(operation, lose_reply=True))
+        for status in (429, 500, 503) * 8:
+            lab.inject(Fault(".*", status=status, skip=5))
+
+    names = set(operations(first_build))
+    disturb()
+    project.site()
+    assert {429, 500, 503} <= {request.status for request in lab.requests}
+    assert essence(lab) == essence(first_build)
+
+    names = {name.replace("Create", "Delete") for name in names} | {"TerminateInstancePool", "UpdateTag"}
+    lab.clear_faults()
+    disturb()
+    project.destroy()
+    assert lab.snapshot() == {}
+
+
+def test_a_new_tag_is_tried_until_it_is_accepted(project, lab, first_build):
+    lab.configure(times={"tag_propagation": 2})
+    lab.inject(Fault("CreateVcn", status=400, message=UNKNOWN_TAG, times=3))
+    lab.inject(Fault("UpdateImage", status=400, code="RelatedResourceNotAuthorizedOrNotFound", message="Invalid tags"))
+    project.site()
+    assert operations(lab).count("CreateVcn") == 4
+    assert essence(lab) == essence(first_build)
+
+
+def test_an_unrelated_400_fails_at_once_in_the_clouds_words(project, lab):
+    lab.inject(
+        Fault("CreateVcn", status=400, code="LimitExceeded", message="The limit vcn-count was reached", times=None)
+    )
+    run = project.site(fails=True)
+    assert "could not create network/vcn: CreateVcn got 400 LimitExceeded: The limit vcn-count was reached" in run.text
+    assert operations(lab).count("CreateVcn") == 1
+
+
+def test_a_failed_read_is_not_taken_for_an_empty_tenancy(built, lab):
+    lab.inject(Fault("ListVcns", status=404, times=None))
+    assert "ListVcns got 404 NotAuthorizedOrNotFound" in built.refused()
+
+
+def test_a_failed_load_balancer_is_reported_and_then_replaced(project, lab, first_build):
+    lab.inject(Fault("CreateLoadBalancer", fail_work_request="No addresses are left"))
+    assert "it ended FAILED. No addresses are left" in project.site(fails=True).text
+    project.site()
+    assert essence(lab) == essence(first_build)
+
+
+def test_a_time_out_says_what_was_last_seen(project, lab):
+    lab.configure(times={"image": 3600})
+    assert "waiting for image demo; last seen: IMPORTING" in project.site(fails=True, wait_timeout=2).text
+
+
+def test_progress_is_shown_while_a_task_still_waits(project, lab):
+    lab.configure(times={"vcn": 3600})
+    process = project.start("site.yml", wait_timeout=60)
+    assert any("[cluster] waiting for VCN demo: PROVISIONING" in line for line in process.stdout)
+    assert get(lab, "network/vcn")["lifecycleState"] == "PROVISIONING"
+    lab.skip(3600)
+    process.communicate()
+    assert process.returncode == 0
+
+
+def test_tags_go_last_and_one_at_a_time_though_deletion_is_slow_and_throttled(built, lab):
+    lab.configure(times={"tag_delete": 1})
+    lab.inject(Fault("DeleteTag", status=429, times=2))
+    built.destroy()
+    accepted = [write.operation for write in lab.writes() if write.status < 300]
+    assert accepted[-6:] == ["UpdateTag", "DeleteTag"] * 2 + ["UpdateTagNamespace", "DeleteTagNamespace"]
+    assert sum(write.status == 429 for write in lab.writes()) == 2
+    assert lab.snapshot() == {}
+
+
+@pytest.mark.parametrize("step", ["UpdateTag", "DeleteTag", "UpdateTagNamespace"])
+def test_a_build_after_a_stopped_destroy_reuses_the_retired_namespace(built, lab, first_build, step):
+    namespace = get(lab, "tags/namespace")["id"]
+    lab.configure(times={"tag_delete": 3600 if step == "DeleteTag" else 0})
+    kill_after(built, step, "destroy.yml", confirm_destroy="cluster")
+    lab.inject(Fault("CreateImage", after=lambda: lab.inject(Fault("GetTag", skip=2, after=lambda: lab.skip(3600)))))
+    built.site()
+    assert get(lab, "tags/namespace")["id"] == namespace
+    assert essence(lab) == essence(first_build)
+
+
+def test_a_destroy_that_something_foreign_blocks_says_so(built, lab):
+    subnet = get(lab, "network/subnet/public")
+    shape = {"shapeName": "flexible", "shapeDetails": {"minimumBandwidthInMbps": 10, "maximumBandwidthInMbps": 10}}
+    body = {"compartmentId": subnet["compartmentId"], "displayName": "a service", "subnetIds": [subnet["id"]], **shape}
+    lab.call("POST", "/20170115/loadBalancers", body)
+    assert "could not delete network/subnet/public: DeleteSubnet got 409" in built.destroy(fails=True).text
+    assert [one["displayName"] for one in lab.snapshot()["load_balancer"]] == ["a service"]

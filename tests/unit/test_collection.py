@@ -1,0 +1,41 @@
+"""The collection as a whole: generated files, documentation, and the formats that users have stored."""
+
+import json
+import subprocess
+
+import pytest
+from ansible_collections.groundwork.platform.plugins.module_utils.oci import marks
+from ansible_collections.groundwork.platform.plugins.module_utils.oci.kinds.image import source_digest
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Scope
+
+from tests.playbooks import NEWEST, ROOT
+from tools.generate import generated
+
+
+def test_generated_files_are_up_to_date():
+    stale = [str(path) for path, text in generated() if not path.exists() or path.read_text() != text]
+    assert stale == [], "run `make generate`"
+
+
+@pytest.mark.parametrize(
+    ("kind", "pattern"), [("module", "modules/*.py"), ("filter", "filter/*.yml"), ("lookup", "lookup/*.py")]
+)
+def test_ansible_doc_shows_every_plugin(kind, pattern):
+    names = [f"groundwork.platform.{path.stem}" for path in (ROOT / "plugins").glob(pattern)]
+    command = [NEWEST / "ansible-doc", "--json", "--type", kind, *names]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True, stdin=subprocess.DEVNULL)
+    assert result.stderr == ""
+    assert {name for name, page in json.loads(result.stdout).items() if page["examples"]} == set(names)
+
+
+def test_the_marks_that_clouds_hold_keep_their_format():
+    """A change here makes every built cluster look like somebody else's."""
+    scope = Scope("stack/region/name", "network")
+    assert marks.owner_tags(scope, "vcn") == {"groundwork-owner": "stack/region/name", "groundwork-key": "network/vcn"}
+    assert marks.rule_description(scope) == "groundwork-owner=stack/region/name"
+    assert marks.ENTRIES == "groundwork-entries"
+    assert marks.entry_mark("definedTags", "openshift-tour.openshift-resource") == "56ca6f"
+    assert (
+        source_digest("https://objectstorage.example.org/p/made-up-token/n/lab/b/images/o/agent.iso")
+        == "7978b7836357ba21"
+    )

@@ -1,0 +1,146 @@
+"""The core's promises, on a cloud that is a dictionary and refuses what a real one would."""
+
+import itertools
+import threading
+
+import pytest
+from ansible_collections.groundwork.platform.plugins.module_utils.errors import GroundworkError
+from ansible_collections.groundwork.platform.plugins.module_utils.operation import Runtime
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.differences import differences
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Found, Kind, Want
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.run import OPTIONS, Part, reconcile
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.values import Ref
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+class Cloud:
+    def __init__(self, writes_left=10**6):
+        self.things, self.log, self.writes_left = {}, [], writes_left
+        self.numbers, self.lock = itertools.count(), threading.Lock()
+
+    def write(self, action, key, change):
+        with self.lock:
+            if self.writes_left == 0:
+                raise GroundworkError("stopped")
+            self.writes_left -= 1
+            self.log.append((action, key))
+            change()
+
+    def shape(self):
+        keys = {id_: thing["key"] for id_, thing in self.things.items()}
+        return sorted(
+            (one["key"], sorted((k, keys.get(v, v)) for k, v in one["fields"].items())) for one in self.things.values()
+        )
+
+
+class Stored(Kind):
+    def __init__(self, cloud):
+        self.cloud = cloud
+
+    def found(self, id_):
+        thing = self.cloud.things[id_]
+        return Found(self, id_, thing["name"], thing["owner"], thing["key"], dict(thing["fields"]))
+
+    def find(self, parent):
+        return [self.found(id_) for id_, thing in self.cloud.things.items() if thing["kind"] == self.label]
+
+    def compare(self, have, want):
+        return differences(have.data, want.fields)
+
+    def create(self, want, parent):
+        id_ = f"id{next(self.cloud.numbers)}"
+        thing = {"kind": self.label, "name": want.name, "owner": "us", "key": f"p/{want.key}", "fields": want.fields}
+        assert want.fields.get("disk", id_) in {id_, *self.cloud.things}
+        self.cloud.write("create", thing["key"], lambda: self.cloud.things.update({id_: thing}))
+        return self.found(id_)
+
+    def update(self, have, want):
+        self.cloud.write("update", have.key, lambda: self.cloud.things[have.id].update(fields=want.fields))
+        return self.found(have.id)
+
+    def delete(self, found):
+        assert not any(thing["fields"].get("disk") == found.id for thing in list(self.cloud.things.values())), "in use"
+        self.cloud.write("delete", found.key, lambda: self.cloud.things.pop(found.id))
+
+
+class Disk(Stored):
+    label, replaced_by, holds = "disk", ("zone",), "its data"
+
+
+class Server(Stored):
+    label, uses = "server", (Disk,)
+
+
+DISKS = ("a", "b", "c")
+ANY_DISK = [f"p/disk/{name}" for name in DISKS]
+
+
+@st.composite
+def layouts(draw):
+    disk = st.fixed_dictionaries({"zone": st.integers(1, 2), "size": st.integers(1, 2)})
+    disks = draw(st.dictionaries(st.sampled_from(DISKS), disk))
+    return disks, draw(st.dictionaries(st.sampled_from("xyz"), st.sampled_from(sorted(disks)))) if disks else {}
+
+
+def run(cloud, layout, **params):
+    disk, server = Disk(cloud), Server(cloud)
+    wants = [Want(disk, f"disk/{name}", name, fields) for name, fields in layout[0].items()]
+    wants += [Want(server, f"server/{name}", name, {"disk": Ref(f"disk/{on}")}) for name, on in layout[1].items()]
+    defaults = {name: spec.get("default") for name, spec in OPTIONS.items()}
+    cloud.log.clear()
+    return reconcile(
+        Part([disk, server], wants),
+        defaults | {"owner": "us", "part": "p", "allow_delete": ANY_DISK} | params,
+        Runtime(),
+    )
+
+
+def built(layout):
+    cloud = Cloud()
+    run(cloud, layout)
+    return cloud
+
+
+@given(layouts(), layouts())
+def test_a_run_does_exactly_its_plan_and_ends_like_a_fresh_build(first, second):
+    cloud = built(first)
+    plan = run(cloud, second, phase="plan")["changes"]
+    assert cloud.log == []
+    done = []
+    for phase in ("apply", "prune"):
+        run(cloud, second, phase=phase, planned=plan)
+        done += cloud.log
+    assert sorted(done) == sorted((change["action"], change["key"]) for change in plan)
+    assert cloud.shape() == built(second).shape()
+    assert run(cloud, second)["changed"] is False
+
+
+@given(layouts(), layouts(), layouts(), st.integers(0, 8))
+def test_a_run_stopped_at_any_write_is_finished_by_the_next_whatever_that_wants(first, second, third, writes):
+    cloud = built(first)
+    cloud.writes_left = writes
+    run(cloud, second)
+    cloud.writes_left = 10**6
+    run(cloud, third)
+    assert cloud.shape() == built(third).shape()
+
+
+@given(layouts(), layouts())
+def test_without_leave_no_disk_is_lost_and_a_refusal_writes_nothing(first, second):
+    cloud = built(first)
+    if any(second[0].get(name, {}).get("zone") != disk["zone"] for name, disk in first[0].items()):
+        with pytest.raises(GroundworkError, match="in groundwork_allow_delete"):
+            run(cloud, second, allow_delete=[])
+        assert cloud.log == []
+    else:
+        run(cloud, second, allow_delete=[])
+        assert cloud.shape() == built(second).shape()
+
+
+@given(layouts(), st.sampled_from([("them", "p/disk/a"), ("us", "p2/disk/a"), ("us2", "p/disk/a"), (None, None)]))
+def test_a_destroy_leaves_all_that_is_of_another_owner_or_part(layout, marks):
+    cloud = built(layout)
+    cloud.things["theirs"] = {"kind": "disk", "name": "a", "owner": marks[0], "key": marks[1], "fields": {}}
+    run(cloud, ({}, {}), state="absent", allow_delete=[])
+    assert list(cloud.things) == ["theirs"]
