@@ -1,0 +1,9 @@
+---
+replicas: 1
+image: example/app:1
+message: hello
+password: ""
+inventCertificate: false
+service:
+  type: ClusterIP
+  annotations: {}

@@ -1,0 +1,5 @@
+---
+image: example/operator:1
+webhook:
+  url: ""
+  caBundle: ""

@@ -1,0 +1,5 @@
+---
+greeting: hello
+nested:
+  a: 1
+  b: 2

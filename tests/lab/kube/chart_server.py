@@ -1,0 +1,52 @@
+"""Serves the lab's charts from a repository with a password, one without, and an OCI registry."""
+
+import contextlib
+import secrets
+from base64 import b64encode
+from pathlib import Path
+from typing import Self
+
+from . import layouts
+from .packaging import CHARTS, Package, package
+from .pki import Authority
+from .server import Call, Reply, serving
+
+
+class ChartServer:
+    def __init__(self, directory: Path) -> None:
+        self.username = "reader"
+        self.password = f"lab-{secrets.token_hex(8)}"
+        self.requests: list[tuple[str, int]] = []
+        self._authority = Authority(Path(directory).resolve() / "registry")
+        self.ca_file = self._authority.file
+        self._stack = contextlib.ExitStack()
+        packages = [package(path.parent.name) for path in sorted(CHARTS.glob("*/Chart.yaml"))]
+        self._packages: dict[str, Package] = {each.file_name: each for each in packages}
+        self.publish("app", "1.1.0")
+
+    def __enter__(self) -> Self:
+        start = self._stack.enter_context
+        self.url = "http://" + start(serving(lambda call: self._answer(call, self._repository)))
+        self.open_url = "http://" + start(serving(lambda call: self._answer(call, self._repository, public=True)))
+        registry = start(serving(lambda call: self._answer(call, self._registry), self._authority.server_context()))
+        self.oci_url = f"oci://{registry}/charts"
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def publish(self, name: str, version: str) -> None:
+        """Offer a chart under one more version."""
+        added = package(name, version)
+        self._packages[added.file_name] = added
+        packages = list(self._packages.values())
+        self._repository, self._registry = layouts.repository(packages), layouts.registry(packages)
+
+    def _answer(self, call: Call, paths: dict[str, Reply], public: bool = False) -> Reply:
+        expected = "Basic " + b64encode(f"{self.username}:{self.password}".encode()).decode()
+        if public or call.authorization == expected:
+            reply = paths.get(call.path, Reply(404))
+        else:
+            reply = Reply(401, headers={"WWW-Authenticate": 'Basic realm="lab"'})
+        self.requests.append((call.path, reply.status))
+        return reply

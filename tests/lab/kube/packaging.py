@@ -1,0 +1,38 @@
+"""Chart archives, made without Helm. The same files always give the same bytes."""
+
+import gzip
+import io
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from .api import Json
+
+CHARTS = Path(__file__).resolve().parents[1] / "charts"
+
+
+@dataclass(frozen=True)
+class Package:
+    metadata: Json
+    archive: bytes
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.metadata['name']}-{self.metadata['version']}.tgz"
+
+
+def package(name: str, version: str | None = None) -> Package:
+    source = CHARTS / name
+    files = {str(path.relative_to(source)): path.read_bytes() for path in sorted(source.rglob("*")) if path.is_file()}
+    metadata = yaml.safe_load(files["Chart.yaml"])
+    metadata["version"] = version or metadata["version"]
+    files["Chart.yaml"] = yaml.safe_dump(metadata).encode()
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for path, content in files.items():
+            member = tarfile.TarInfo(f"{name}/{path}")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return Package(metadata, gzip.compress(buffer.getvalue(), mtime=0))
