@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psutil
 
+from .kube import ChartServer, KubeLab
 from .oci import OciLab
 from .oci.control import log_entry
 from .oci.keys import write_private
@@ -26,25 +27,49 @@ def _arguments(directory: Path) -> list[str]:
     return ["-m", "tests.lab", "serve", "--dir", str(directory)]
 
 
-def serve(directory: Path) -> None:
+def _start_oci(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
+    lab = stack.enter_context(OciLab(directory))
+    log = stack.enter_context((lab.directory / "requests.jsonl").open("a", buffering=1))
+    lab.cloud.on_request = lambda record: log.write(json.dumps(log_entry(record)) + "\n")
+    return lab.env
+
+
+def _start_kube(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
+    cluster = stack.enter_context(KubeLab(directory))
+    charts = stack.enter_context(ChartServer(directory))
+    # Not KUBECONFIG: sourcing the file must not redirect somebody's kubectl.
+    return {
+        "LAB_KUBECONFIG": str(cluster.kubeconfig),
+        "LAB_CHARTS_URL": charts.url,
+        "LAB_CHARTS_USERNAME": charts.username,
+        "LAB_CHARTS_PASSWORD": charts.password,
+    }
+
+
+HALVES = {"oci": _start_oci, "kube": _start_kube}
+
+
+def serve(directory: Path, only: str | None) -> None:
     """Run in the foreground until SIGTERM. The one line of output tells `up` that the lab is ready."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with OciLab(directory / "oci") as lab, (lab.directory / "requests.jsonl").open("a", buffering=1) as log:
-        lab.cloud.on_request = lambda record: log.write(json.dumps(log_entry(record)) + "\n")
-        exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in lab.env.items())
+    with contextlib.ExitStack() as stack:
+        env: dict[str, str] = {}
+        for half in [only] if only else HALVES:
+            env |= HALVES[half](directory / half, stack)
+        exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
         write_private(directory / "env", exports.encode())
-        write_private(directory / "env.json", json.dumps(lab.env).encode())
-        print(lab.url, flush=True)
+        write_private(directory / "env.json", json.dumps(env).encode())
+        print("ready", flush=True)
         while True:
             signal.pause()
 
 
-def up(directory: Path) -> None:
+def up(directory: Path, only: str | None) -> None:
     down(directory)
     directory.mkdir(parents=True, exist_ok=True)
     with (directory / "lab.log").open("w") as log:
         process = subprocess.Popen(
-            [sys.executable, *_arguments(directory)],
+            [sys.executable, *_arguments(directory), *(["--only", only] if only else [])],
             cwd=ROOT,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -54,13 +79,18 @@ def up(directory: Path) -> None:
         )
     (directory / "pid").write_text(f"{process.pid}\n")
     assert process.stdout
-    if not (url := process.stdout.readline().strip()):
+    if not process.stdout.readline():
         sys.exit(f"The lab did not start:\n{(directory / 'lab.log').read_text()}")
-    with contextlib.closing(HTTPConnection(url.removeprefix("http://"), timeout=30)) as connection:
-        connection.request("GET", "/_lab/snapshot")
-        connection.getresponse().read()
-    print(f"An empty OCI lab is running at {url}; it logs to {os.path.relpath(directory / 'oci/requests.jsonl')}")
-    print(f"Point this shell at it with: . {shlex.quote(os.path.relpath(directory / 'env'))}")
+    env = json.loads((directory / "env.json").read_text())
+    if url := env.get("OCI_ENDPOINT_URL"):
+        with contextlib.closing(HTTPConnection(url.removeprefix("http://"), timeout=30)) as connection:
+            connection.request("GET", "/_lab/snapshot")
+            connection.getresponse().read()
+        print(f"An empty OCI lab is running at {url}; it logs to {os.path.relpath(directory / 'oci/requests.jsonl')}")
+    if kubeconfig := env.get("LAB_KUBECONFIG"):
+        print(f"An empty cluster is running; its kubeconfig is {os.path.relpath(kubeconfig)}")
+        print(f"A chart repository is running at {env['LAB_CHARTS_URL']}")
+    print(f"Point this shell at the lab with: . {shlex.quote(os.path.relpath(directory / 'env'))}")
 
 
 def _stop(process: psutil.Process) -> None:
@@ -76,11 +106,13 @@ def _stop(process: psutil.Process) -> None:
 def down(directory: Path) -> None:
     if not (directory / "pid").exists():
         return  # Then nothing here is known to be ours.
+    ours = _arguments(directory)
     with contextlib.suppress(ValueError, psutil.NoSuchProcess, psutil.AccessDenied):
         process = psutil.Process(int((directory / "pid").read_text()))
-        if process.cmdline()[1:] == _arguments(directory):  # The number may have been reused.
-            _stop(process)
-    shutil.rmtree(directory / "oci", ignore_errors=True)
+        if process.cmdline()[1 : len(ours) + 1] == ours:  # The number may have been reused.
+            _stop(process)  # The control plane ends with it.
+    for half in HALVES:
+        shutil.rmtree(directory / half, ignore_errors=True)
     for name in ("env", "env.json", "lab.log", "pid"):
         (directory / name).unlink(missing_ok=True)
     with contextlib.suppress(OSError):  # Other people's files stay.
@@ -88,12 +120,15 @@ def down(directory: Path) -> None:
 
 
 def main() -> None:
-    commands = {"up": up, "down": down, "serve": serve}
     parser = argparse.ArgumentParser(prog="python -m tests.lab", description=__doc__)
-    parser.add_argument("command", choices=commands)
+    parser.add_argument("command", choices=("up", "down", "serve"))
     parser.add_argument("--dir", type=Path, default=Path(".lab"), help="where the lab keeps its files (default: .lab)")
+    parser.add_argument("--only", choices=HALVES, help="start one half of the lab (default: both)")
     options = parser.parse_args()
-    commands[options.command](options.dir.resolve())
+    if options.command == "down":
+        down(options.dir.resolve())
+    else:
+        {"up": up, "serve": serve}[options.command](options.dir.resolve(), options.only)
 
 
 if __name__ == "__main__":
