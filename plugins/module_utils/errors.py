@@ -11,3 +11,10 @@ class GroundworkError(Exception):
 
 def bulleted(heading: str, problems: Iterable[str]) -> str:
     return "\n".join([heading, *(f"  - {problem}" for problem in problems)])
+
+
+def root_cause(error: BaseException) -> str:
+    """The system's own words, from under an HTTP library's layers."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return getattr(error, "strerror", None) or str(error)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
@@ -30,6 +31,11 @@ class Redactor:
             for form in self._forms:
                 value = value.replace(form, MASK)
         return value
+
+
+def without_tokens(text: str) -> str:
+    """A pre-authenticated request's token is a secret, whatever part of its URL is quoted."""
+    return re.sub(r"/p/[^/\s]+", f"/p/{MASK}", text)
 
 
 def _forms(secret: str) -> set[str]:

@@ -122,6 +122,12 @@ options:
           last_port:
             description: Makes the port the first of a range.
             type: int
+      narrowed_ports:
+        description: Taking it over is refused while an unlisted rule with no description opens one of
+          these TCP ports to all.
+        type: list
+        elements: int
+        default: []
   security_groups:
     description: Network security groups.
     type: list
@@ -163,6 +169,12 @@ options:
           last_port:
             description: Makes the port the first of a range.
             type: int
+      narrowed_ports:
+        description: Taking it over is refused while an unlisted rule with no description opens one of
+          these TCP ports to all.
+        type: list
+        elements: int
+        default: []
   subnets:
     description: Regional subnets. One can be resized, but not moved.
     type: list

@@ -2,6 +2,8 @@
 
 import json
 import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -84,6 +86,24 @@ def test_an_endpoint_that_is_down_is_named(project):
         message = project.refused()
     assert f"Can't reach OCI at {url}" in message
     assert "Connection refused" in message
+
+
+@pytest.mark.parametrize(("status", "reason"), [(200, "did not answer"), (503, "got 503")])
+def test_a_proxys_page_in_place_of_oci_is_named(project, status, reason):
+    class Page(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(status)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(b"<html>Sign in</html>")
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Page) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        project.env["OCI_ENDPOINT_URL"] = f"http://127.0.0.1:{server.server_port}"
+        message = project.refused()
+        server.shutdown()
+    assert reason in message
+    assert "trying again" not in message
 
 
 def test_outputs_that_could_not_be_saved_stop_the_run_before_it_builds(project):

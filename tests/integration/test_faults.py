@@ -160,6 +160,7 @@ def test_progress_is_shown_while_a_task_still_waits(project, lab):
 def test_tags_go_last_and_one_at_a_time_though_deletion_is_slow_and_throttled(built, lab):
     lab.configure(times={"tag_delete": 1})
     lab.inject(Fault("DeleteTag", status=429, times=2))
+    lab.inject(Fault("DeleteSubnet|DeleteNetworkSecurityGroup", status=409, code="Conflict", times=5))
     built.destroy()
     accepted = [write.operation for write in lab.writes() if write.status < 300]
     assert accepted[-6:] == ["UpdateTag", "DeleteTag"] * 2 + ["UpdateTagNamespace", "DeleteTagNamespace"]
@@ -183,5 +184,25 @@ def test_a_destroy_that_something_foreign_blocks_says_so(built, lab):
     shape = {"shapeName": "flexible", "shapeDetails": {"minimumBandwidthInMbps": 10, "maximumBandwidthInMbps": 10}}
     body = {"compartmentId": subnet["compartmentId"], "displayName": "a service", "subnetIds": [subnet["id"]], **shape}
     lab.call("POST", "/20170115/loadBalancers", body)
-    assert "could not delete network/subnet/public: DeleteSubnet got 409" in built.destroy(fails=True).text
+    message = built.destroy(fails=True, wait_timeout=2).text
+    assert "could not delete network/subnet/public" in message
+    assert "DeleteSubnet got 409" in message
     assert [one["displayName"] for one in lab.snapshot()["load_balancer"]] == ["a service"]
+
+
+def test_a_resolver_that_is_busy_or_unreadable_is_no_reason_to_replace_the_zone(project, lab):
+    project.set(enable_private_dns=True)
+    project.site()
+    lab.configure(times={"zone": 3600})
+    association = lab.call("GET", f"/20160918/vcns/{get(lab, 'network/vcn')['id']}/dnsResolverAssociation")
+    lab.call("PUT", f"/20180115/resolvers/{association['dnsResolverId']}", {"displayName": "busy"})
+    project.assert_settled()
+    lab.inject(Fault("GetVcnDnsResolverAssociation", status=404, times=None))
+    assert "Can't read the DNS resolver" in project.refused()
+
+
+def test_a_pool_that_is_short_of_capacity_says_so_while_it_waits(built, lab):
+    lab.configure(times={"instance_pool_change": 3600})
+    lab.inject(Fault("UpdateInstancePool", fail_work_request="Out of host capacity"))
+    built.set(compute_count=4)
+    assert "last seen: SCALING Out of host capacity" in built.site(fails=True, wait_timeout=3).text

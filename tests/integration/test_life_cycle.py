@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.integration.tenancy import addresses, backends, get, ids, key_of, nodes, operations, tagged
-from tests.lab.oci import HOME_REGION, Fault
+from tests.lab.oci import COMPARTMENT, HOME_REGION, OTHER_COMPARTMENT, Fault
 from tests.parity.terraform import CASES, needs_shared
 from tests.playbooks import INPUTS
 
@@ -145,3 +145,16 @@ def test_renaming_a_stack_warns_of_the_orphan(built):
     built.site()
     built.set(cluster_name="renamed", zone_dns="example.org")
     assert "was built as oci_openshift/us-phoenix-1/demo" in built.check().text
+
+
+def test_a_destroy_in_the_wrong_compartment_deletes_nothing(built, lab):
+    built.set(compartment_ocid=OTHER_COMPARTMENT)
+    assert f"resources are in the compartment {COMPARTMENT}" in built.destroy(fails=True).text
+    assert lab.writes() == []
+
+
+def test_two_hosts_that_are_one_cluster_are_refused(built, lab):
+    built.set("twin", **INPUTS)
+    assert "are both oci_openshift/us-phoenix-1/demo" in built.refused()
+    assert "twin and cluster are both" in built.destroy("--limit", "twin", hosts="twin", fails=True).text
+    assert lab.writes() == []

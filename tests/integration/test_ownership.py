@@ -16,7 +16,7 @@ from tests.integration.tenancy import (
     tagged,
     tcp_rule,
 )
-from tests.lab.oci import Fault
+from tests.lab.oci import COMPARTMENT, Fault
 from tests.playbooks import INPUTS
 
 TENANCY_TAGS = {"Oracle-Tags": {"CreatedBy": "somebody", "CreatedOn": "2026-01-01"}}
@@ -199,3 +199,10 @@ def test_users_text_stays_text(project, lab):
     assert texts.items() <= get(lab, "image/image")["freeformTags"].items()
     assert lab.snapshot()["instance"][0]["freeformTags"] == texts
     project.assert_settled()
+
+
+def test_taking_over_does_not_pretend_to_close_a_port(project, lab):
+    body = {"compartmentId": COMPARTMENT, "vcnId": plant_vcn(lab), "displayName": "public", "egressSecurityRules": []}
+    lab.call("POST", f"{CORE}/securityLists", body | {"ingressSecurityRules": [tcp_rule("0.0.0.0/0", 22)]})
+    project.set(ssh_cidrs=[])
+    assert "it allows tcp 22 from 0.0.0.0/0, which is not listed" in project.refused(adopt="true")

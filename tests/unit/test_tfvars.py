@@ -61,6 +61,7 @@ def test_an_empty_file_sets_nothing(tmp_path, content):
         ("in.json", "[]", "expected one JSON object"),
         ("in.json", '{"a":' * 40 + "1" + "}" * 40, "nested 32 deep"),
         ("in.json", "[" * 500_000, "nested 32 deep"),
+        ("in.tfvars", "$ANSIBLE_VAULT;1.1;AES256\n00", "is encrypted"),
         ("in.yml", "a: 1", "Put YAML in host_vars"),
     ],
     ids=lambda value: repr(value)[:30],

@@ -66,14 +66,19 @@ class Cloud:
         """One attempt. A write with no retry token goes through here, inside `retrying` and after a fresh look."""
         client = self._client(service)
         self._runtime.exit_if_abandoned()
-        name = call.title().replace("_", "")
+        name, endpoint = call.title().replace("_", ""), re.sub(r"/\d{8}$", "", client.base_client.endpoint)
         try:
             response = getattr(client, call)(*args, **kwargs)
         except oci.exceptions.ServiceError as error:
-            self._answered = True
+            # Without a code it is a proxy that speaks, of an endpoint that is down.
+            self._answered |= bool(error.code)
             raise Refused(name, error) from error
         except OSError as error:
-            raise Unreachable(name, re.sub(r"/\d{8}$", "", client.base_client.endpoint), error) from error
+            raise Unreachable(name, endpoint, error) from error
+        if response.data and "json" not in response.headers.get("content-type", "json"):
+            raise GroundworkError(
+                f"{endpoint} did not answer {name} with JSON. Is it OCI's address, or a proxy's page?"
+            )
         self._answered = True
         return response
 

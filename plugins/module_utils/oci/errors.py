@@ -5,19 +5,14 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..errors import GroundworkError
-from ..redaction import MASK
+from ..errors import GroundworkError, root_cause
+from ..redaction import without_tokens
 
 _HINTS = {
     401: " Check the credentials, the region and this machine's clock.",
     404: " OCI also says this when a policy does not allow the call.",
 }
 _UNKNOWN_TAG = re.compile(r"invalid tags|tag.*(does not exist|not found|not authorized)", re.IGNORECASE)
-
-
-def without_tokens(text: str) -> str:
-    """A pre-authenticated request's token is a secret, whatever part of its URL is quoted."""
-    return re.sub(r"/p/[^/\s]+", f"/p/{MASK}", text)
 
 
 class Refused(GroundworkError):
@@ -40,6 +35,4 @@ class Unreachable(GroundworkError):
     """No answer came."""
 
     def __init__(self, call: str, endpoint: str, error: BaseException) -> None:
-        while cause := error.__cause__ or error.__context__:
-            error = cause
-        super().__init__(f"Can't reach OCI at {endpoint} for {call}: {getattr(error, 'strerror', None) or error}.")
+        super().__init__(f"Can't reach OCI at {endpoint} for {call}: {root_cause(error)}.")

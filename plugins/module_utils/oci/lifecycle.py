@@ -34,6 +34,8 @@ class Lifecycle(Kind, ABC):
     delete_verb: ClassVar[str] = "delete"
     # True where a listing gives summaries only.
     listed_in_brief: ClassVar[bool] = False
+    # Seconds for which it may still count as in use after its last user has gone.
+    freed_within: ClassVar[int] = 0
 
     def __init__(self, cloud: Cloud) -> None:
         self.cloud = cloud
@@ -51,6 +53,10 @@ class Lifecycle(Kind, ABC):
 
     def failure(self, found: Found) -> str:
         """The cloud's own words on why it failed."""
+        return ""
+
+    def trouble(self, found: Found) -> str:
+        """The cloud's own words on why it is still busy."""
         return ""
 
     def as_found(self, data: Fields, parent: Found | None) -> Found:
@@ -82,6 +88,8 @@ class Lifecycle(Kind, ABC):
 
     def ready(self, found: Found) -> tuple[Found, str | None]:
         started = time.monotonic()
+        # Asked after two seconds, and then once a minute.
+        troubles: dict[int, str] = {}
 
         def probe() -> tuple[Found, str | None]:
             fresh, etag = self.fetch(found)
@@ -90,7 +98,10 @@ class Lifecycle(Kind, ABC):
             if fresh is None or fresh.status in GONE or not fresh.usable:
                 raise GroundworkError(f"it ended {fresh.status if fresh else 'deleted'}. {self.failure(found)}".strip())
             if fresh.state is State.BUSY:
-                raise NotYet(fresh.status)
+                minute = int(time.monotonic() - started + 58) // 60
+                if minute and minute not in troubles:
+                    troubles[minute] = self.trouble(found)
+                raise NotYet(f"{fresh.status} {troubles.get(minute, '')}".strip())
             return fresh, etag
 
         return self.cloud.wait(f"{self.label} {found.name}", probe)
@@ -102,7 +113,16 @@ class Lifecycle(Kind, ABC):
                 return None
             return self.send_delete(fresh)
 
-        self.finish(self.cloud.retrying(attempt))
+        def once_it_is_free() -> Any:
+            try:
+                return self.cloud.retrying(attempt)
+            except Refused as error:
+                if error.status != 409 or time.monotonic() - started >= self.freed_within:
+                    raise
+                raise NotYet(str(error)) from None
+
+        started = time.monotonic()
+        self.finish(self.cloud.wait(f"{self.label} {found.name} to be free", once_it_is_free))
         started = time.monotonic()
 
         def probe() -> None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ..errors import GroundworkError
+from ..redaction import without_tokens
 from ..waiting import NotYet
 from .cloud import Cloud
-from .errors import without_tokens
 
 
 def wait_for_work_request(cloud: Cloud, response: Any) -> None:
@@ -23,9 +23,9 @@ def wait_for_work_request(cloud: Cloud, response: Any) -> None:
     cloud.wait(f"work request {request}", probe)
 
 
-def why_it_failed(cloud: Cloud, resource_id: str) -> str:
+def why_it_failed(cloud: Cloud, resource_id: str, status: str = "FAILED") -> str:
     requests = cloud.pages("work_requests", "list_work_requests", cloud.compartment, resource_id=resource_id)
-    return " ".join(_errors(cloud, request["id"]) for request in requests if request["status"] == "FAILED")
+    return " ".join(_errors(cloud, request["id"]) for request in requests if request["status"] == status)
 
 
 def _errors(cloud: Cloud, request: str) -> str:

@@ -37,6 +37,11 @@ class StackInputs(Inputs):
     def owner(self) -> str:
         raise NotImplementedError
 
+    @property
+    def claim(self) -> str:
+        """Equal for two hosts that would manage the same resources."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True)
 class Must(AfterValidator):

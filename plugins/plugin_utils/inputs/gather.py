@@ -13,7 +13,7 @@ from pydantic import SecretStr, ValidationError
 from pydantic.fields import FieldInfo
 
 from ...module_utils.errors import GroundworkError
-from ...module_utils.redaction import MASK
+from ...module_utils.redaction import MASK, without_tokens
 from ..actions import native
 from .declare import Inputs, allowed_by, locate
 from .tfvars import Given, read_tfvars
@@ -50,7 +50,8 @@ class Gatherer:
             values = {name: entry.value for name, entry in given.items()}
             settings = needed.model_validate(values, context={"folders": self.folders})
         except ValidationError as error:
-            self.problems += [_explain(prefix, needed, given, problem) for problem in error.errors()]
+            # A secret URL may have been put into the wrong input.
+            self.problems += [without_tokens(_explain(prefix, needed, given, problem)) for problem in error.errors()]
             return None
         return settings if len(self.problems) == before else None
 
@@ -71,7 +72,7 @@ class Gatherer:
                 if source is variables:
                     entry = Given(f"{prefix}_{entry.name}", self._value(f"{prefix}_{entry.name}"))
                 # Terraform's null and a survey's empty answer both mean "not set".
-                if entry.value in (None, ""):
+                if entry.value is None or (entry.value == "" and not _has_entries(declared.model_fields[name])):
                     continue
                 if here.setdefault(name, entry).value != entry.value:
                     self.problems.append(f"{here[name].name} and {entry.name} are one input, and differ. Set only one")
@@ -118,6 +119,11 @@ class Gatherer:
                 continue
             if close := difflib.get_close_matches(name.lower(), known, 1, VERY_CLOSE):
                 self.problems.append(f"{name} is not an input. Did you mean {close[0]}?")
+
+
+def _has_entries(field: FieldInfo) -> bool:
+    """For such a list, empty text could mean the default or no entry, so its own check must see it."""
+    return isinstance(field.default, list) and bool(field.default)
 
 
 def _explain(prefix: str, model: type[Inputs], given: dict[str, Given], problem: Any) -> str:

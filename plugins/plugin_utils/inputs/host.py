@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from ...module_utils.errors import GroundworkError, bulleted
 from ..artifacts import Artifacts
 from ..stacks import STACKS
+from .claims import rival_among, rival_in_this_run
 from .declare import StackInputs
 from .gather import Gatherer
 from .run_settings import RunSettings
 
 
 def read_host(
-    gatherer: Gatherer, host: str, groups: Collection[str], *, destroy: bool, has_module: Callable[[str], bool]
+    gatherer: Gatherer,
+    host: str,
+    groups: Collection[str],
+    *,
+    destroy: bool,
+    has_module: Callable[[str], bool],
+    members: Callable[[str], Iterable[tuple[str, Gatherer]]],
 ) -> dict[str, Any]:
     """The run's settings and those of each of the host's stacks, as plain data with secrets masked."""
     run = gatherer.settings("groundwork", RunSettings, RunSettings)
@@ -24,6 +31,9 @@ def read_host(
         if name in groups and (settings := gatherer.settings(name, stack.settings, needed)):
             stacks[name] = settings
             gatherer.problems += _missing_collections(name, settings, has_module)
+            spared = (pair for pair in members(name) if run and pair[0] not in (host, *run.confirm_destroy))
+            if rival := rival_among(spared, name, settings) if destroy else rival_in_this_run(host, settings):
+                gatherer.problems.append(f"{host} and {rival} are both {settings.claim}. Each host needs its own")
             if run:
                 _check_artifacts(gatherer, Artifacts(run.artifacts_dir, host, name), host, settings.owner)
     if gatherer.problems or not run:

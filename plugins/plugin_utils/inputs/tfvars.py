@@ -47,6 +47,8 @@ def read_tfvars(path: Path) -> list[Given]:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise GroundworkError(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8") from None
+    if text.startswith("$ANSIBLE_VAULT"):
+        raise GroundworkError(f"{path} is encrypted. Keep it plain, and put its secrets in vaulted variables")
     entries = _from_json(path, text) if path.suffix.lower() == ".json" else _from_hcl(path, text)
     first: dict[str, Given] = {}
     for entry in entries:

@@ -38,12 +38,13 @@ def network(settings: Settings) -> dict[str, Any]:
             },
         ],
         "security_lists": [
-            {"name": "public", "rules": _tcp(settings.ssh_cidrs, 22) + everywhere},
+            {"name": "public", "rules": _tcp(settings.ssh_cidrs, 22) + everywhere, "narrowed_ports": [22]},
             {"name": "private", "rules": everywhere},
         ],
         "security_groups": [
-            {"name": name, "rules": (front_door if user == "lb" else []) + everywhere}
-            for user, name in SECURITY_GROUPS.items()
+            {"name": SECURITY_GROUPS["lb"], "rules": front_door + everywhere, "narrowed_ports": [6443, 80, 443]},
+            {"name": SECURITY_GROUPS["control_plane"], "rules": everywhere},
+            {"name": SECURITY_GROUPS["compute"], "rules": everywhere},
         ],
         "subnets": [_subnet("public", settings.public_cidr), _subnet("private", settings.private_cidr)],
     }

@@ -46,6 +46,12 @@ def _flattened(tags: Any) -> Any:
     return {name: value for name, value in tags.items() if name not in nested} | flat_tags(nested)
 
 
+def _not_blank(value: Any) -> Any:
+    if isinstance(value, str) and not value.strip():
+        raise ValueError(f"is empty text. Write [] for nobody, or {ANYWHERE} for everybody")
+    return value
+
+
 def _is_url(secret: SecretStr) -> object:
     return re.fullmatch(r"https?://[^\s/]+/\S+", secret.get_secret_value())
 
@@ -58,7 +64,7 @@ Vpus = Annotated[Whole, between(10, 120), must_be("a multiple of 10", lambda val
 Mbps = Annotated[Whole, between(10, 8000)]
 Block = Annotated[Cidr, must_be("a block of /16 to /30", lambda cidr: 16 <= IPv4Network(cidr).prefixlen <= 30)]
 # A network security group holds 120 rules, and each ingress block takes two.
-Sources = Annotated[Cidrs, at_most(30)]
+Sources = Annotated[Cidrs, BeforeValidator(_not_blank), at_most(30)]
 TagValue = Annotated[Text, must_be("at most 256 characters", lambda value: len(value) <= 256)]
 FreeformKey = Annotated[
     str,
@@ -99,6 +105,10 @@ class Identity(StackInputs):
     @property
     def owner(self) -> str:
         return f"oci_openshift/{self.region}/{self.cluster_name}"
+
+    @property
+    def claim(self) -> str:
+        return f"{self.owner} in {self.tenancy_ocid}"
 
     @field_validator("config_file_location")
     @classmethod

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from . import compute, tagging
+from . import compute, tagging, work_requests
 from .addresses import free_addresses
 from .api import Request, Service
 from .errors import conflict, incorrect_state, invalid, limit_exceeded, not_found, unrelated
@@ -148,6 +148,13 @@ def update_pool(request: Request, identifier: str) -> Resource:
     pool = _edit(request, identifier)
     size, plan = pool["size"], _plan(request, pool | request.body, pool)
     tagging.update(request, pool)
+    if request.failure:
+        # Short of capacity, a pool goes on scaling, and its work request tells why.
+        started = work_requests.start(
+            request, work_requests.COMMON, "LaunchInstancesInPool", pool, "UPDATED", "instance_pool_change", bool
+        )
+        work = request.find(work_requests.COMMON, started["opc-work-request-id"])
+        work["errors"].append({"code": "OutOfCapacity", "message": request.failure, "timestamp": work["timeStarted"]})
     return pool if pool["size"] == size else _scale(request.store, pool, plan, "SCALING", "instance_pool_change")
 
 

@@ -8,6 +8,7 @@ from ...reconcile.model import Change, Fields, Found, State, Want
 from ..availability_domains import AvailabilityDomains, number_of
 from ..cloud import Cloud
 from ..resource import Resource
+from ..work_requests import why_it_failed
 from .instance_configuration import InstanceConfiguration
 
 MAX_ATTACHMENTS = 6
@@ -58,6 +59,10 @@ class InstancePool(Resource):
         if moving and found.state is State.READY:
             found.state, found.status = State.BUSY, moving.pop()
         return found
+
+    def trouble(self, found: Found) -> str:
+        # Short of capacity or quota, a pool keeps trying for a day, and only its work request says so.
+        return why_it_failed(self.cloud, found.id, "IN_PROGRESS")
 
     def view(self, have: Found, want: Want) -> Fields:
         places = have.data["placementConfigurations"]

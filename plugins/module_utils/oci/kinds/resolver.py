@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
+from ...errors import GroundworkError
 from ...reconcile.differences import Difference
 from ...reconcile.model import Fields, Found, Kind, Want
 from ...reconcile.values import UNKNOWN
@@ -19,10 +22,18 @@ class Resolver:
 
     def look(self) -> None:
         """Read it, if it is there yet."""
-        try:
+        with suppress(NotYet):
             self._read()
-        except NotYet:
-            self.data = {}
+
+    def default_view(self) -> str | None:
+        """None only if there is no VCN yet. A view that can't be seen must not pass for another view."""
+        if self.vcn_id in (None, UNKNOWN) or self.data:
+            return self.data.get("defaultViewId")
+        if self.cloud.params["phase"] == "plan":
+            raise GroundworkError(
+                f"Can't read the DNS resolver of {self.vcn_id}: it is not ready, or a policy forbids it."
+            )
+        return self.wait()["defaultViewId"]
 
     def wait(self) -> Fields:
         self.cloud.wait("the VCN's DNS resolver", self._read)

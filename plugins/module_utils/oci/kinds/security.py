@@ -7,8 +7,9 @@ from collections.abc import Collection
 from functools import partial
 
 from ...reconcile.differences import Difference
-from ...reconcile.model import Fields, Found, Want
+from ...reconcile.model import Change, Fields, Found, Want
 from .. import marks
+from ..cloud import Cloud
 from ..rules import Rule, Sorted
 from .vcn import InVcn
 
@@ -17,6 +18,10 @@ RULES_PER_CALL = 25
 
 class WithRules(InVcn):
     shown = ("rules",)
+
+    def __init__(self, cloud: Cloud) -> None:
+        super().__init__(cloud)
+        self.narrowed_ports: dict[str, list[int]] = {}
 
     @abstractmethod
     def live_rules(self, data: Fields) -> list[tuple[str, Fields]]:
@@ -32,6 +37,17 @@ class WithRules(InVcn):
     def view(self, have: Found, want: Want) -> Fields:
         rules = self.sort(have.data, want.fields["rules"])
         return {"rules": [rule for rule, _ in rules.marked + rules.bare]}
+
+    def objections(self, change: Change) -> list[str]:
+        found = super().objections(change)
+        if change.have and change.want and not change.have.owner:
+            # We would take it for somebody else's and keep it, and the narrower rule would close nothing.
+            theirs = self.sort(change.have.data, change.want.fields["rules"]).theirs
+            for port in self.narrowed_ports.get(change.key, ()):
+                wide = Rule("ingress", "tcp", "0.0.0.0/0", (port, port))
+                if any(rule == wide and not data.get("description") for rule, data in theirs):
+                    found.append(f"it allows {wide}, which is not listed. Take it over as it is, and narrow it after")
+        return found
 
     def compare(self, have: Found, want: Want) -> list[Difference]:
         bare = [rule for rule, _ in self.sort(have.data, want.fields["rules"]).bare]
@@ -59,6 +75,7 @@ class SecurityList(WithRules):
 class SecurityGroup(WithRules):
     label = "network security group"
     noun = "network_security_group"
+    freed_within = 300
 
     def details(self, found: Found) -> Fields:
         return {"rules": self.cloud.pages("network", "list_network_security_group_security_rules", found.id)}

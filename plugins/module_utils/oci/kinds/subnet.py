@@ -13,6 +13,8 @@ from .vcn import InVcn
 class Subnet(InVcn):
     label = "subnet"
     noun = "subnet"
+    # VNICs outlive their instances and load balancers for a while.
+    freed_within = 300
     uses = (RouteTable, SecurityList)
     editable = ("displayName", "cidrBlock", "routeTableId", "securityListIds")
     shared = ("securityListIds",)

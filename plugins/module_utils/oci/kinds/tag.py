@@ -6,7 +6,7 @@ import threading
 from typing import Any
 
 from ...errors import GroundworkError
-from ...reconcile.model import Fields, Found, State, Want
+from ...reconcile.model import Change, Fields, Found, State, Want
 from ...waiting import NotYet
 from ..cloud import HOME
 from ..errors import Refused
@@ -43,6 +43,13 @@ class TagNamespace(Retirable):
     def listing(self, parent: Found | None) -> list[Fields]:
         # The name is unique in the whole tenancy.
         return self.cloud.pages(HOME, "list_tag_namespaces", self.cloud.tenancy, include_subcompartments=True)
+
+    def objections(self, change: Change) -> list[str]:
+        home = change.have.data["compartmentId"] if change.have else None
+        if change.action == "delete" and home != self.cloud.compartment:
+            # An owner does not name its compartment. Going on would strip a running cluster of its tags and rights.
+            return [f"this owner's resources are in the compartment {home}, not in {self.cloud.compartment}"]
+        return super().objections(change)
 
     def send_update(self, have: Found, body: Fields, etag: str | None) -> Any:
         # This call alone takes no etag.

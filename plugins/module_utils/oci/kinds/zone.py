@@ -37,7 +37,12 @@ class Zone(Resource):
 
     def view(self, have: Found, want: Want) -> Fields:
         view = have.data.get("viewId")
-        in_our_vcn = self._resolver and view and view == self._resolver.data.get("defaultViewId")
+        in_our_vcn = False
+        if self._resolver and view:
+            is_ours = self.cloud.scope.key_of(have) is not None
+            in_our_vcn = view == (
+                self._resolver.default_view() if is_ours else self._resolver.data.get("defaultViewId")
+            )
         return {"name": have.name.lower(), "vcnId": want.fields.get("vcnId") if in_our_vcn else view}
 
     def takes_the_name(self, found: Found, want: Want) -> bool:

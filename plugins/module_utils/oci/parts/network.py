@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from ipaddress import IPv4Network
+from typing import Any
 
 from ...errors import GroundworkError
 from ...operation import Params, list_of, option
@@ -17,7 +18,6 @@ from ..kinds.security import SecurityGroup, SecurityList
 from ..kinds.subnet import Subnet
 from ..kinds.vcn import Vcn
 from ..part import oci_operation, wants_nothing
-from ..resource import Resource
 from ..rules import PROTOCOLS, Rule
 from ..terms import ALL_SERVICES
 
@@ -42,7 +42,13 @@ _RULES = {
             "last_port": option("int", "Makes the port the first of a range."),
         },
         required=True,
-    )
+    ),
+    "narrowed_ports": option(
+        "list",
+        "Taking it over is refused while an unlisted rule with no description opens one of these TCP ports to all.",
+        elements="int",
+        default=[],
+    ),
 }
 _ROUTE = {
     "destination": option("str", f"An IPv4 block, or V({ALL_SERVICES}) for Oracle's services.", required=True),
@@ -73,11 +79,11 @@ OPTIONS = {
 
 
 def build(cloud: Cloud) -> Part:
-    kinds: dict[type, Resource] = {kind: kind(cloud) for kind in KINDS}
+    kinds: dict[type, Any] = {kind: kind(cloud) for kind in KINDS}
     return Part(list(kinds.values()), [] if wants_nothing(cloud) else list(_wants(kinds, cloud.params)))
 
 
-def _wants(kinds: dict[type, Resource], params: Params) -> Iterator[Want]:
+def _wants(kinds: dict[type, Any], params: Params) -> Iterator[Want]:
     vcn = params["vcn"]
     yield kinds[Vcn].want("vcn", vcn["name"], {"cidrBlock": _cidr(vcn["cidr"]), "dnsLabel": vcn["dns_label"]})
     for gateway in params["gateways"]:
@@ -91,6 +97,7 @@ def _wants(kinds: dict[type, Resource], params: Params) -> Iterator[Want]:
     for kind, noun in ((SecurityList, "security_list"), (SecurityGroup, "security_group")):
         for one in params[f"{noun}s"]:
             rules = list(dict.fromkeys(map(_rule, one["rules"])))
+            kinds[kind].narrowed_ports[f"{noun}/{one['name']}"] = one["narrowed_ports"]
             yield kinds[kind].want(f"{noun}/{one['name']}", one["name"], {"rules": rules}, parent="vcn")
     for subnet in params["subnets"]:
         fields = {
