@@ -9,7 +9,7 @@ setup: .tools/env
 demo: lab-up
 	@$(IN_ENV) . .lab/env && python -m tests.lab.demo
 
-test: lint molecule .tools/oldest/done
+test: lint molecule .tools/oldest/done .tools/helm3/done
 	$(IN_ENV) pytest --quiet --numprocesses auto
 
 lint: setup
@@ -30,6 +30,7 @@ generate: setup
 	$(IN_ENV) PYTHONPATH=collections python tools/generate.py
 
 bench: setup
+	$(UV) pip install --quiet --no-deps --target .tools/collections --python .tools/venv --requirement tools/collections.txt
 	$(IN_ENV) python -m tests.bench $(ARGS)
 
 .tools/bootstrap/done: tools/bootstrap.txt
@@ -40,6 +41,10 @@ bench: setup
 .tools/conda/done: tools/conda.txt .tools/bootstrap/done
 	.tools/bootstrap/bin/python tools/install_conda.py $< .tools/conda
 	.tools/conda/bin/python -m compileall -qq -j0 -x "/test/|site-packages" .tools/conda/lib/python3.13
+	@touch $@
+
+.tools/helm3/done: tools/helm3.txt .tools/bootstrap/done
+	.tools/bootstrap/bin/python tools/install_conda.py $< .tools/helm3
 	@touch $@
 
 .tools/venv/done: tools/requirements.txt tools/runtime.txt .tools/conda/done

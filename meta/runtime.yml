@@ -10,3 +10,6 @@ action_groups:
     - oci_network
     - oci_read_ahead
     - oci_tags
+  kube:
+    - helm_releases
+    - kube_objects

@@ -15,6 +15,7 @@ from tests.lab.oci import COMPARTMENT, REGION, TENANCY
 ROOT = Path(__file__).resolve().parent.parent
 NEWEST = Path(sys.executable).parent
 OLDEST = ROOT / ".tools" / "oldest" / "bin"
+HELMS = {"helm 4": ROOT / ".tools/conda/bin/helm", "helm 3": ROOT / ".tools/helm3/bin/helm"}
 
 IMAGE_URI = "https://objectstorage.example.com/p/first-secret-token/n/lab/b/images/o/agent.iso"
 INPUTS = {
@@ -50,13 +51,14 @@ class Run:
 class Project:
     """An inventory in a folder of its own, with the host `cluster` in the group oci_openshift."""
 
+    group = "oci_openshift"
+
     def __init__(self, lab, directory, bin_dir=NEWEST):
         self.lab = lab
         self.directory = Path(directory)
         self.bin_dir = bin_dir
         self.wait_timeout = 60
         self.hosts = {"cluster": {}}
-        self.set(**INPUTS)
         # Nothing of the caller's own Ansible or cloud set-up gets in.
         self.env = {
             "PATH": os.environ["PATH"],
@@ -65,8 +67,16 @@ class Project:
             "ANSIBLE_CONFIG": str(ROOT / "ansible.cfg"),
             "ANSIBLE_ASYNC_DIR": str(self.directory / "async"),
             "ANSIBLE_REMOTE_TMP": str(self.directory / "tmp"),
-            **lab.env,
+            "AWS_EC2_METADATA_DISABLED": "true",
         }
+        self.point_at_lab()
+
+    def point_at_lab(self):
+        self.set(**INPUTS)
+        self.env |= self.lab.env
+
+    def forget_requests(self):
+        self.lab.requests.clear()
 
     def set(self, host="cluster", **inputs):
         """Set the stack's inputs, without their prefix. None removes one."""
@@ -83,7 +93,7 @@ class Project:
         return path
 
     def command(self, playbook, *arguments, **run_settings):
-        inventory = self.write("inventory/hosts.yml", yaml.safe_dump({"oci_openshift": {"hosts": self.hosts}}))
+        inventory = self.write("inventory/hosts.yml", yaml.safe_dump({self.group: {"hosts": self.hosts}}))
         # A wait that can never end should fail a test, not stall it for an hour.
         run_settings = {"wait_timeout": self.wait_timeout} | run_settings
         extra = [part for name, value in run_settings.items() for part in ("-e", f"groundwork_{name}={value}")]
@@ -109,7 +119,7 @@ class Project:
 
     def run(self, playbook, *arguments, fails=False, **run_settings):
         """Run to the end. The lab's request log then holds this run alone."""
-        self.lab.requests.clear()
+        self.forget_requests()
         process = self.start(playbook, *arguments, **run_settings)
         output, _ = process.communicate()
         assert (process.returncode != 0) == fails, output
@@ -138,4 +148,37 @@ class Project:
         assert (run.changed, self.lab.writes()) == (0, []), run.output
 
     def outputs(self, host="cluster"):
-        return json.loads((self.directory / "artifacts" / host / "oci_openshift.outputs.json").read_text())
+        return json.loads((self.directory / "artifacts" / host / f"{self.group}.outputs.json").read_text())
+
+    def play(self, tasks, *arguments, variables=None, **expected):
+        """Run these tasks in a playbook of the user's own."""
+        local = {"ansible_connection": "local", "ansible_python_interpreter": str(self.bin_dir / "python")}
+        play = {"hosts": "all", "gather_facts": False, "vars": local | (variables or {}), "tasks": tasks}
+        return self.run(self.write("own.yml", yaml.safe_dump([play])), *arguments, **expected)
+
+
+class ClusterProject(Project):
+    """The same, with the host in the group helm_releases and pointed at a lab cluster."""
+
+    group = "helm_releases"
+
+    def point_at_lab(self):
+        self.variables = self.hosts["cluster"] = {"groundwork_kubeconfig": str(self.lab.kubeconfig)}
+
+    def forget_requests(self):
+        self.lab.forget_requests()
+
+    def want(self, *releases):
+        self.variables["helm_releases"] = list(releases)
+
+    def helm_command(self, *arguments):
+        """Helm as somebody would run it by hand."""
+        binary = self.variables.get("groundwork_helm_binary", HELMS["helm 4"])
+        return [str(binary), "--kubeconfig", str(self.lab.kubeconfig), *map(str, arguments)]
+
+    def helm(self, *arguments):
+        result = subprocess.run(
+            self.helm_command(*arguments), env=self.env, capture_output=True, text=True, check=False
+        )
+        assert result.returncode == 0, result.stderr
+        return result.stdout

@@ -10,10 +10,12 @@ from typing import Any, get_origin
 
 import yaml
 from ansible_collections.groundwork.platform.plugins.filter.oci_openshift import FILTERS
-from ansible_collections.groundwork.platform.plugins.module_utils.oci.part import COMMON_OPTIONS
+from ansible_collections.groundwork.platform.plugins.module_utils.kube import options as kube
+from ansible_collections.groundwork.platform.plugins.module_utils.oci import part as oci
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.declare import Inputs, allowed_by
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.run_settings import RunSettings
 from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import STACKS
+from pydantic import Secret
 from pydantic.fields import FieldInfo
 
 ROOT = Path(__file__).parent.parent
@@ -21,7 +23,12 @@ PLUGINS = "ansible_collections.groundwork.platform.plugins"
 NOTICE = "Written by `make generate`. Change the declaration, not this."
 CREDITS = {"version_added": "0.1.0", "author": "The groundwork.platform maintainers"}
 TFVARS = "One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory."
-TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict"}
+TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict", Secret: "list"}
+# Each doc fragment, with its options, what they require, and its modules.
+FAMILIES = {
+    "oci": (oci.COMMON_OPTIONS, ["oci"], ["oci_*"]),
+    "kube": (kube.COMMON_OPTIONS, ["kubernetes"], ["helm_*", "kube_*"]),
+}
 
 ATTRIBUTES = {
     "check_mode": {"description": "Lists what would change, and writes nothing.", "support": "full"},
@@ -57,14 +64,20 @@ def documented(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def modules() -> Iterator[tuple[Path, str]]:
-    # Each module documents `part` itself, since one of them does not require it.
-    shared = {name: spec for name, spec in COMMON_OPTIONS.items() if name != "part"}
-    fragment = dump({"options": documented(shared), "attributes": ATTRIBUTES, "requirements": ["oci"]})
-    yield (
-        ROOT / "plugins/doc_fragments/oci.py",
-        f'# {NOTICE}\n\n\nclass ModuleDocFragment:\n    DOCUMENTATION = r"""\n{fragment}"""\n',
-    )
-    for path in sorted(ROOT.glob("plugins/modules/oci_*.py")):
+    for family, (common, requirements, patterns) in FAMILIES.items():
+        # Each module documents `part` itself, since one of them does not require it.
+        shared = {name: spec for name, spec in common.items() if name != "part"}
+        fragment = dump({"options": documented(shared), "attributes": ATTRIBUTES, "requirements": requirements})
+        yield (
+            ROOT / f"plugins/doc_fragments/{family}.py",
+            f'# {NOTICE}\n\n\nclass ModuleDocFragment:\n    DOCUMENTATION = r"""\n{fragment}"""\n',
+        )
+        for pattern in patterns:
+            yield from module_pages(family, shared, sorted(ROOT.glob(f"plugins/modules/{pattern}.py")))
+
+
+def module_pages(family: str, shared: dict[str, Any], paths: list[Path]) -> Iterator[tuple[Path, str]]:
+    for path in paths:
         operation = importlib.import_module(f"{PLUGINS}.modules.{path.stem}").OPERATION
         own = {name: spec for name, spec in operation.options.items() if name not in shared}
         documentation = {
@@ -72,7 +85,7 @@ def modules() -> Iterator[tuple[Path, str]]:
             "short_description": operation.summary,
             **CREDITS,
             "description": list(operation.description),
-            "extends_documentation_fragment": ["groundwork.platform.oci"],
+            "extends_documentation_fragment": [f"groundwork.platform.{family}"],
             "options": documented(own),
         }
         text = path.read_text()
@@ -116,7 +129,7 @@ def default_of(field: FieldInfo) -> str:
 
 
 def role(name: str, summary: str, model: type[Inputs], extra: dict[str, str]) -> Iterator[tuple[Path, str]]:
-    fields = {f"{name}_{key}": field for key, field in model.model_fields.items()}
+    fields = {model.variable(name, key): field for key, field in model.model_fields.items()}
     rows = [(variable, "str or list", "null", text) for variable, text in extra.items()]
     rows += [(variable, type_of(field), default_of(field), explained(field)) for variable, field in fields.items()]
 

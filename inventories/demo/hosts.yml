@@ -3,3 +3,7 @@
 oci_openshift:
   hosts:
     openshift:
+
+helm_releases:
+  hosts:
+    addons:

@@ -1,15 +1,15 @@
 ---
-- name: Destroy what was built, and stop the lab
+- name: Destroy what was built
   hosts: all
   gather_facts: false
   vars_files: [vars/lab.yml]
   vars:
-    groundwork_confirm_destroy: "{{ inventory_hostname }}"
+    groundwork_confirm_destroy: "{{ ansible_play_hosts_all }}"
   tasks:
     - name: Clean up, if there is a lab
       when: (scratch ~ '/lab/env.json') is file
       block:
-        - name: Destroy the host's stacks
+        - name: Destroy the hosts' stacks
           ansible.builtin.import_role:
             name: groundwork.platform.groundwork
             tasks_from: destroy
@@ -17,10 +17,13 @@
 
         - name: Check that the lab is empty
           ansible.builtin.assert:
-            that: lab_holds == {}
+            that:
+              - lab_holds == {}
+              - lab_releases == []
       always:
         - name: Stop the lab
           ansible.builtin.command:
             argv: ["{{ ansible_playbook_python }}", -m, tests.lab, down, --dir, "{{ scratch }}/lab"]
             chdir: "{{ project }}"
+          when: inventory_hostname == ansible_play_hosts_all | last
           changed_when: true

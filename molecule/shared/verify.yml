@@ -1,9 +1,23 @@
 ---
 - name: Judge the build by what the lab holds
-  hosts: oci_openshift
+  hosts: all
   gather_facts: false
   vars_files: [vars/lab.yml]
   tasks:
+    - name: Check that just the enabled releases are there, each at its first revision
+      when: "'helm_releases' in group_names"
+      ansible.builtin.assert:
+        that:
+          - lab_releases | map(attribute='name') | sort == enabled | map(attribute='name') | sort
+          - lab_releases | map(attribute='status') | unique == ['deployed']
+          - lab_releases | map(attribute='revision') | unique == ['1']
+      vars:
+        enabled: "{{ helm_releases | rejectattr('enabled', 'defined') }}"
+
+    - name: Leave the rest to the clusters on OCI
+      when: "'oci_openshift' not in group_names"
+      ansible.builtin.meta: end_host
+
     - name: Read the lab and the outputs
       ansible.builtin.set_fact:
         cloud: "{{ lab_holds }}"

@@ -31,19 +31,25 @@ EXAMPLES = r"""
 RETURN = r"""
 _value:
   description: The secret, or empty text if it is not set.
-  type: str
+  type: raw
 """
 
 from typing import Any
 
+from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
+from ..module_utils.errors import bulleted
 from ..plugin_utils.inputs.gather import Gatherer
 from ..plugin_utils.stacks import STACKS
 
 
 class LookupModule(LookupBase):
-    def run(self, terms: list[str], variables: dict[str, Any], **_: Any) -> list[str]:
+    def run(self, terms: list[str], variables: dict[str, Any], **_: Any) -> list[Any]:
         stack, name = terms
-        given = Gatherer(variables, self._templar).given(stack, STACKS[stack].settings, [name]) or {}
-        return [str(given[name].value).strip() if name in given else ""]
+        model, gatherer = STACKS[stack].settings, Gatherer(variables, self._templar)
+        settings = gatherer.settings(stack, model, model)
+        if settings is None:
+            raise AnsibleError(bulleted(f"The inputs of {stack} are not valid:", gatherer.problems))
+        secret = getattr(settings, name)
+        return ["" if secret is None else secret.get_secret_value()]

@@ -57,10 +57,20 @@ class Operation:
             return {"failed": True, "msg": redact(str(error))}
 
     def run_as_module(self) -> NoReturn:
-        module = AnsibleModule(argument_spec=self.options, supports_check_mode=True, **self.constraints)
+        module = _DiscreetModule(argument_spec=self.options, supports_check_mode=True, **self.constraints)
         result = self.execute(module.params, secrets_in(self.options, module.params), Runtime(module.check_mode))
         (module.fail_json if result.pop("failed", False) else module.exit_json)(**result)
         raise SystemExit(1)
+
+
+class _DiscreetModule(AnsibleModule):
+    """Neither logs nor returns its arguments. A chart's values may be secret, and no_log would garble the result."""
+
+    def _log_invocation(self) -> None:
+        pass
+
+    def _return_formatted(self, kwargs: Result) -> None:
+        super()._return_formatted(kwargs | {"invocation": {}})
 
 
 def secrets_in(options: dict[str, Any], params: Params) -> set[str]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import shutil
+import signal
 from typing import Any, ClassVar
 from unittest import mock
 
@@ -81,4 +83,8 @@ def _exit_if_abandoned() -> None:
     """A worker outlives a killed playbook, and would go on writing beside the next run."""
     playbook = multiprocessing.parent_process()
     if playbook and os.getppid() != playbook.pid:
+        # Nobody else is left to clear the run's private folder, or to end a helm that this worker started.
+        shutil.rmtree(constants.DEFAULT_LOCAL_TMP, ignore_errors=True)
+        if os.getpgrp() == os.getpid():
+            os.killpg(os.getpid(), signal.SIGTERM)
         os._exit(1)

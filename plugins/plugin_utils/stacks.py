@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .helm_releases import settings as helm_releases
 from .inputs.declare import StackInputs
 from .oci_openshift import settings as oci_openshift
 
@@ -14,8 +15,13 @@ class Stack:
     settings: type[StackInputs]
     # The part of the settings that a destroy needs.
     identity: type[StackInputs]
+    # False for a stack that builds a cluster, and True for one that works inside it.
+    in_cluster: bool = False
 
 
 STACKS = {
     "oci_openshift": Stack("OpenShift's infrastructure on OCI", oci_openshift.Settings, oci_openshift.Identity),
+    "helm_releases": Stack(
+        "Your own list of Helm releases", helm_releases.Settings, helm_releases.Identity, in_cluster=True
+    ),
 }

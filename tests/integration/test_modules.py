@@ -1,7 +1,6 @@
 """The modules on their own, in somebody's playbook."""
 
 import importlib
-import sys
 
 import pytest
 import yaml
@@ -23,10 +22,9 @@ def options(task):
 
 
 def play(project, tasks, *arguments, **expected):
-    variables = {"compartment_id": COMPARTMENT, "image_uri": IMAGE_URI}
-    variables |= {"ansible_connection": "local", "ansible_python_interpreter": sys.executable}
-    content = yaml.safe_dump([{"hosts": "all", "gather_facts": False, "vars": variables, "tasks": tasks}])
-    return project.run(project.write("own.yml", content), *arguments, **expected)
+    return project.play(
+        tasks, *arguments, variables={"compartment_id": COMPARTMENT, "image_uri": IMAGE_URI}, **expected
+    )
 
 
 def test_the_documented_examples_plan_build_settle_and_go(project, lab):

@@ -4,8 +4,11 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
+
+from .kube import writes_in
 
 SITE = ["ansible-playbook", "-i", "inventories/demo", "site.yml"]
 
@@ -16,7 +19,8 @@ def ask_lab(what: str) -> Any:
 
 
 def writes() -> int:
-    return sum(request["method"] not in ("GET", "HEAD") for request in ask_lab("requests"))
+    in_the_cluster = writes_in(Path(os.environ["LAB_KUBECONFIG"]).with_name("audit.jsonl"))
+    return len(in_the_cluster) + sum(request["method"] not in ("GET", "HEAD") for request in ask_lab("requests"))
 
 
 def step(title: str, *arguments: str) -> int:
@@ -38,8 +42,10 @@ def main() -> None:
     print("\nBuilt for host openshift, on the lab's emulated OCI:")
     for kind, resources in ask_lab("snapshot").items():
         print(f"  {len(resources)} {kind.replace('_', ' ')}")
+    print("\nInstalled for host addons, on the lab's Kubernetes:", flush=True)
+    subprocess.run(["helm", "list", "--all-namespaces", f"--kubeconfig={os.environ['LAB_KUBECONFIG']}"], check=True)
     print(
-        "\nThe outputs are in artifacts/openshift/oci_openshift.outputs.json"
+        "\nThe outputs are in artifacts/openshift/oci_openshift.outputs.json and artifacts/addons/"
         "\nThe lab is still running. Try a change, and stop it with `make lab-down`:"
         f"\n  . .tools/env && . .lab/env && {' '.join(SITE)} --check -e oci_openshift_compute_count=4"
     )

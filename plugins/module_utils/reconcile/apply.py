@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from graphlib import TopologicalSorter
+from itertools import pairwise
 
 from ..errors import GroundworkError
 from .model import Change, Kind, State, Want
@@ -30,26 +32,51 @@ class Applier:
 
     def converge(self, changes: Sequence[Change]) -> None:
         by_key = {change.key: change for change in changes}
-        needs = {key: needs_of(self._plan.wants[key]) & by_key.keys() for key in by_key}
-        self._run({by_key[key]: [by_key[need] for need in needed] for key, needed in needs.items()}, self._converge)
+        # What needs an unchanged resource still waits for the changes below that one.
+        below: dict[str, set[Change]] = {}
+        graph = {key: needs_of(want) for key, want in self._plan.wants.items()}
+        for key in TopologicalSorter(graph).static_order():
+            below[key] = {one for need in graph[key] for one in ([by_key[need]] if need in by_key else below[need])}
+        self._run({change: list(below[change.key]) for change in changes}, self._converge)
 
     def prune(self, changes: Sequence[Change]) -> None:
         users: dict[type[Kind] | None, list[Change]] = defaultdict(list)
+        ranks: dict[Kind, dict[int, list[Change]]] = defaultdict(lambda: defaultdict(list))
         for change in changes:
+            assert change.have
+            ranks[change.kind][change.kind.rank(change.have)].append(change)
             for used in (change.kind.parent, *change.kind.uses):
                 users[used].append(change)
-        self._run({change: users[type(change.kind)] for change in changes}, self._delete)
+        needs = {change: list(users[type(change.kind)]) for change in changes}
+        for by_rank in ranks.values():
+            for lower, higher in pairwise(sorted(by_rank)):
+                for change in by_rank[lower]:
+                    needs[change] += by_rank[higher]
+        self._report(in_order(dict.fromkeys(changes, ()), self._prepare_deletion))
+        if not self.errors:
+            self._run(needs, self._delete)
 
     def _run(self, needs: Mapping[Change, list[Change]], step: Callable[[Change], None], verb: str = "") -> None:
         def run(change: Change) -> None:
             started = time.monotonic()
             step(change)
             self.done.append(change)
-            key = self._plan.scope.full_key(change.key)
-            self._progress(f"{verb or DONE[change.action]} {key} ({time.monotonic() - started:.0f} s)")
+            self._progress(f"{verb or DONE[change.action]} {self._key(change)} ({time.monotonic() - started:.0f} s)")
 
-        for change, error in in_order(needs, run).items():
-            self.errors.append(f"could not {change.action} {self._plan.scope.full_key(change.key)}: {error}")
+        failures = in_order(needs, run)
+        self._report(failures)
+        if skipped := sorted(map(self._key, needs.keys() - failures.keys() - set(self.done))):
+            self.errors.append(f"skipped, since that had to come first: {', '.join(skipped)}")
+
+    def _report(self, failures: Mapping[Change, GroundworkError]) -> None:
+        self.errors += [f"could not {change.action} {self._key(change)}: {error}" for change, error in failures.items()]
+
+    def _key(self, change: Change) -> str:
+        return self._plan.scope.full_key(change.key)
+
+    def _prepare_deletion(self, change: Change) -> None:
+        assert change.have
+        change.kind.prepare_deletion(change.have)
 
     def _create(self, change: Change) -> None:
         # A failed or half-deleted predecessor may still hold the name.

@@ -78,6 +78,8 @@ class Change:
     have: Found | None = None
     differences: list[Difference] = field(default_factory=list)
     note: str = ""
+    # More about a new resource than its fields say.
+    details: Fields = field(default_factory=dict)
 
 
 class Kind(ABC):
@@ -128,6 +130,13 @@ class Kind(ABC):
     def delete(self, found: Found) -> None:
         """Delete it, or join a deletion that is under way, and wait until it is gone."""
 
+    def rank(self, found: Found) -> int:
+        """Among resources of one kind, those of a higher rank are deleted first."""
+        return 0
+
+    def prepare_deletion(self, found: Found) -> None:  # noqa: B027
+        """Called for all that will be deleted, before any is."""
+
     def output(self, found: Found, name: str) -> Any:
         """One of `outputs`, or None while it is not known."""
         return found.id if name == "id" else found.data.get(name)
@@ -137,7 +146,10 @@ class Kind(ABC):
         return True
 
     def objections(self, change: Change) -> list[str]:
-        """Why the cloud would refuse this change, where that can be known before the first write."""
+        """Why the cloud would refuse this change, where that can be known before the first write.
+
+        What it learns on the way, it may add to the change's note and details.
+        """
         return []
 
     def loss(self, change: Change) -> str:

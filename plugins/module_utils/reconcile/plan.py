@@ -112,7 +112,8 @@ class Plan:
         if len(namesakes) > 1:
             self.refuse(want.key, f"{what} exists more than once and none is ours: {_ids(namesakes)}")
         elif have.owner:
-            self.refuse(want.key, f"{what} ({have.id}) belongs to {have.owner}, as {have.key}. Was that stack renamed?")
+            whose = f", as {have.key}. Was that stack renamed?" if have.key else ""
+            self.refuse(want.key, f"{what} ({have.id}) belongs to {have.owner}{whose}")
         else:
             found = want.kind.compare(have, want)
             if not self._adopt:

@@ -28,7 +28,8 @@ def as_entry(scope: Scope, change: Change) -> Entry:
         "id": change.have.id if change.have else None,
         "note": change.note,
         "fields": [_field(difference) for difference in major or change.differences],
-        "values": {name: plain(wanted[name]) for name in change.kind.shown if wanted.get(name) not in (None, [], {})},
+        "values": {name: plain(wanted[name]) for name in change.kind.shown if wanted.get(name) not in (None, [], {})}
+        | change.details,
     }
 
 
@@ -41,7 +42,8 @@ def render(entries: Sequence[Entry], *, values: bool) -> list[str]:
     width = max((len(entry["key"]) for entry in entries), default=0)
     lines = []
     for entry in entries:
-        held = [] if entry["fields"] else [f"{name}: {_names(value)}" for name, value in entry["values"].items()]
+        given = entry["values"] if entry["action"] == "create" and not entry["fields"] else {}
+        held = [f"{name}: {_names(value)}" for name, value in given.items() if value != []]
         brief = [text for text in held if len(text) <= BRIEF]
         remark = "; ".join(filter(None, [entry["note"], *brief]))
         line = f"{SIGNS[entry['action']]} {entry['key']:<{width}}  {entry['kind']} {entry['name']}"

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from functools import partial
 from typing import Any
 
 from .model import Change, State
+from .parallel import side_by_side
 from .plan import Plan
 from .report import describe
 
 
 def vet(plan: Plan, *, allow_delete: Collection[str], destroying: bool) -> None:
     """Add to the plan's refusals what the cloud would refuse, and each loss that has no leave."""
-    for change in plan.changes:
-        for objection in change.kind.objections(change):
+    objections = side_by_side(partial(change.kind.objections, change) for change in plan.changes)
+    for change, found in zip(plan.changes, objections, strict=True):
+        for objection in found:
             plan.refuse(change.key, objection)
         key = plan.scope.full_key(change.key)
         already_going = change.have is not None and change.have.state is State.DYING

@@ -13,21 +13,30 @@ from ansible import constants
 from ..stacks import STACKS
 from .declare import StackInputs
 from .gather import Gatherer
+from .run_settings import RunSettings
 
 
-def rival_in_this_run(host: str, settings: StackInputs) -> str | None:
+def rival_in_this_run(host: str, claim: str) -> str | None:
     """Each host leaves its name under its claim, which costs a fleet nothing. The first one keeps it."""
-    link = Path(constants.DEFAULT_LOCAL_TMP) / f"claim-{hashlib.sha256(settings.claim.encode()).hexdigest()}"
+    link = Path(constants.DEFAULT_LOCAL_TMP) / f"claim-{hashlib.sha256(claim.encode()).hexdigest()}"
     with suppress(FileExistsError):
         link.symlink_to(host)
     holder = os.fspath(link.readlink())
     return None if holder == host else holder
 
 
-def rival_among(others: Iterable[tuple[str, Gatherer]], stack: str, settings: StackInputs) -> str | None:
+def rival_among(others: Iterable[tuple[str, Gatherer]], stack: str, claim: str) -> str | None:
     """Reads the other hosts' inputs. Before a destroy, that is worth its time."""
     for host, gatherer in others:
+        run = gatherer.settings("groundwork", RunSettings, RunSettings)
         theirs = gatherer.settings(stack, STACKS[stack].settings, STACKS[stack].identity)
-        if theirs and theirs.claim == settings.claim:
+        if run and theirs and claim_of(stack, theirs, run) == claim:
             return host
     return None
+
+
+def claim_of(stack: str, settings: StackInputs, run: RunSettings) -> str:
+    if not STACKS[stack].in_cluster:
+        return settings.claim
+    cluster = " ".join(filter(None, [run.kubeconfig or "K8S_AUTH_*", run.kube_context]))
+    return f"{settings.claim} on the cluster of {cluster}"

@@ -19,6 +19,16 @@ class Inputs(BaseModel):
     )
     # Other names for an input, such as the Terraform module's, where ours drops a doubled word.
     aliases: ClassVar[dict[str, str]] = {}
+    # The input, if any, whose variable is the bare prefix: helm_releases, not helm_releases_releases.
+    main_input: ClassVar[str] = ""
+
+    @classmethod
+    def variable(cls, prefix: str, name: str) -> str:
+        return prefix if name == cls.main_input else f"{prefix}_{name}"
+
+    def problems(self) -> list[str]:
+        """Checks that take too long to repeat wherever a secret input is read again."""
+        return []
 
     @classmethod
     def restored(cls, dumped: dict[str, Any]) -> Self:

@@ -6,10 +6,10 @@ import difflib
 import json
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_origin
 
 from ansible.errors import AnsibleError
-from pydantic import SecretStr, ValidationError
+from pydantic import Secret, SecretStr, ValidationError
 from pydantic.fields import FieldInfo
 
 from ...module_utils.errors import GroundworkError
@@ -28,7 +28,7 @@ VERY_CLOSE = 0.93
 
 
 def is_secret(field: FieldInfo) -> bool:
-    return SecretStr in (field.annotation, *get_args(field.annotation))
+    return SecretStr in (field.annotation, *get_args(field.annotation)) or get_origin(field.annotation) is Secret
 
 
 class Gatherer:
@@ -61,6 +61,8 @@ class Gatherer:
         variables = [
             Given(name.removeprefix(f"{prefix}_"), None) for name in self._variables if name.startswith(f"{prefix}_")
         ]
+        if declared.main_input and prefix in self._variables:
+            variables.append(Given(prefix, None))
         self._check_prefixes(prefix, declared)
         given: dict[str, Given] = {}
         for source in (*(files or []), variables):
@@ -70,7 +72,8 @@ class Gatherer:
                 if name not in wanted:
                     continue
                 if source is variables:
-                    entry = Given(f"{prefix}_{entry.name}", self._value(f"{prefix}_{entry.name}"))
+                    variable = prefix if entry.name == prefix else f"{prefix}_{entry.name}"
+                    entry = Given(variable, self._value(variable))
                 # Terraform's null and a survey's empty answer both mean "not set".
                 if entry.value is None or (entry.value == "" and not _has_entries(declared.model_fields[name])):
                     continue
@@ -100,7 +103,7 @@ class Gatherer:
 
     def _known_name(self, prefix: str, declared: type[Inputs], entry: Given) -> str:
         name = entry.name.replace("-", "_")
-        name = declared.aliases.get(name, name)
+        name = declared.main_input if name == prefix else declared.aliases.get(name, name)
         if name in declared.model_fields or (name in OWN_NAMES and not entry.origin):
             return name
         shown = "" if entry.origin else f"{prefix}_"
@@ -113,9 +116,9 @@ class Gatherer:
         return ""
 
     def _check_prefixes(self, prefix: str, declared: type[Inputs]) -> None:
-        known = [f"{prefix}_{name}" for name in (*declared.model_fields, "tfvars")]
+        known = [declared.variable(prefix, name) for name in (*declared.model_fields, "tfvars")]
         for name in self._variables:
-            if name.startswith((f"{prefix}_", "_", "ansible_")):
+            if name == prefix or name.startswith((f"{prefix}_", "_", "ansible_")):
                 continue
             if close := difflib.get_close_matches(name.lower(), known, 1, VERY_CLOSE):
                 self.problems.append(f"{name} is not an input. Did you mean {close[0]}?")
@@ -129,19 +132,20 @@ def _has_entries(field: FieldInfo) -> bool:
 def _explain(prefix: str, model: type[Inputs], given: dict[str, Given], problem: Any) -> str:
     name, *inside = problem["loc"]
     field, entry = model.model_fields[name], given.get(name)
+    variable = model.variable(prefix, name)
     if problem["type"] == "missing":
-        return f"{prefix}_{name} is not set. {field.description}"
+        return f"{variable} is not set. {field.description}"
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should be", "must be")
     if problem["type"] != "value_error":
         reason = reason.partition(", unable to")[0] + (
             f", {allowed_by(field)}" if allowed_by(field) and not inside else ""
         )
     if entry is None and problem["input"] is None:
-        return f"{prefix}_{name} {reason}"
+        return f"{variable} {reason}"
     value = MASK if is_secret(field) else _short(entry.value if entry and not inside else problem["input"])
     place = "".join(f"[{step}]" for step in inside if step != "[key]")
     origin = (f" ({entry.origin})" if entry.origin else "") if entry else " (the default)"
-    return f"{prefix}_{name}{place} = {value}{origin}: {reason}"
+    return f"{variable}{place} = {value}{origin}: {reason}"
 
 
 def _short(value: Any) -> str:

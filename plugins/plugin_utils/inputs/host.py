@@ -2,86 +2,107 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 from ...module_utils.errors import GroundworkError, bulleted
+from ...module_utils.reconcile.values import UNKNOWN
 from ..artifacts import Artifacts
 from ..stacks import STACKS
-from .claims import rival_among, rival_in_this_run
+from .claims import claim_of, rival_among, rival_in_this_run
 from .declare import StackInputs
 from .gather import Gatherer
 from .run_settings import RunSettings
 
 
-def read_host(
-    gatherer: Gatherer,
-    host: str,
-    groups: Collection[str],
-    *,
-    destroy: bool,
-    has_module: Callable[[str], bool],
-    members: Callable[[str], Iterable[tuple[str, Gatherer]]],
-) -> dict[str, Any]:
-    """The run's settings and those of each of the host's stacks, as plain data with secrets masked."""
-    run = gatherer.settings("groundwork", RunSettings, RunSettings)
-    stacks: dict[str, StackInputs] = {}
-    for name, stack in STACKS.items():
-        needed = stack.identity if destroy else stack.settings
-        if name in groups and (settings := gatherer.settings(name, stack.settings, needed)):
-            stacks[name] = settings
-            gatherer.problems += _missing_collections(name, settings, has_module)
-            spared = (pair for pair in members(name) if run and pair[0] not in (host, *run.confirm_destroy))
-            if rival := rival_among(spared, name, settings) if destroy else rival_in_this_run(host, settings):
-                gatherer.problems.append(f"{host} and {rival} are both {settings.claim}. Each host needs its own")
+class Host:
+    def __init__(self, variables: Mapping[str, Any], templar: Any, *, destroy: bool, check_mode: bool) -> None:
+        self.name: str = variables["inventory_hostname"]
+        self._variables = variables
+        self._templar = templar
+        self._destroy = destroy
+        self._check_mode = check_mode
+        self._gatherer = Gatherer(variables, templar)
+        self._problems, self.warnings = self._gatherer.problems, self._gatherer.warnings
+        self._run = self._gatherer.settings("groundwork", RunSettings, RunSettings)
+
+    def is_confirmed(self) -> bool:
+        """Whether this host is to be destroyed. A plan needs no confirmation."""
+        if self._run is None:
+            raise GroundworkError(bulleted("Nothing was destroyed:", self._problems))
+        named = self._run.confirm_destroy
+        if not named and not self._check_mode:
+            raise GroundworkError(f"Nothing was destroyed. Name the hosts: -e groundwork_confirm_destroy={self.name}")
+        if strangers := ", ".join(sorted(set(named) - {*self._variables["groups"]["all"], self.name})):
+            raise GroundworkError(f"Nothing was destroyed. groundwork_confirm_destroy names {strangers}: no such host.")
+        return not named or self.name in named
+
+    def read(self, groups: Collection[str], has_module: Callable[[str], bool]) -> dict[str, Any]:
+        """The run's settings and those of each of the host's stacks, as plain data with secrets masked."""
+        stacks: dict[str, StackInputs] = {}
+        for name, stack in STACKS.items():
+            needed = stack.identity if self._destroy else stack.settings
+            if name in groups and (settings := self._gatherer.settings(name, stack.settings, needed)):
+                stacks[name] = settings
+                self._problems += [f"{name}: {problem}" for problem in settings.problems()]
+                self._check_collections(name, settings, has_module)
+        run = self._run
+        for name, settings in stacks.items():
             if run:
-                _check_artifacts(gatherer, Artifacts(run.artifacts_dir, host, name), host, settings.owner)
-    if gatherer.problems or not run:
-        raise GroundworkError(
-            bulleted(f"The inputs of {host} are not valid, and nothing was changed:", gatherer.problems)
-        )
-    if not stacks:
-        gatherer.warnings.append(f"{host} is in no stack's group ({', '.join(STACKS)}), so there is nothing to do.")
-    return {
-        "run": run.model_dump(mode="json"),
-        "stacks": list(stacks),
-        "settings": {name: one.model_dump(mode="json") | {"owner": one.owner} for name, one in stacks.items()},
-    }
+                self._check_rivals(name, claim_of(name, settings, run), run)
+                self._check_artifacts(Artifacts(run.artifacts_dir, self.name, name), settings.owner)
+        kubeconfig = run and self._kubeconfig(run, [STACKS[name].in_cluster for name in STACKS if name in groups])
+        if self._problems or not run:
+            heading = f"The inputs of {self.name} are not valid, and nothing was changed:"
+            raise GroundworkError(bulleted(heading, dict.fromkeys(self._problems)))
+        if not stacks:
+            self.warnings.append(
+                f"{self.name} is in no stack's group ({', '.join(STACKS)}), so there is nothing to do."
+            )
+        return {
+            "run": run.model_dump(mode="json") | {"kubeconfig": kubeconfig},
+            "stacks": list(stacks),
+            "settings": {name: one.model_dump(mode="json") | {"owner": one.owner} for name, one in stacks.items()},
+        }
 
+    def _kubeconfig(self, run: RunSettings, in_cluster: list[bool]) -> str | None:
+        """A missing file means no cluster, to a plan and to the destroy of a host that builds its own."""
+        if not run.kubeconfig or Path(run.kubeconfig).is_file() or not any(in_cluster):
+            return run.kubeconfig
+        missing = f"groundwork_kubeconfig = {run.kubeconfig}: no such file"
+        if not all(in_cluster) if self._destroy else self._check_mode:
+            self.warnings.append(f"{missing}, so {self.name} is taken to have no cluster.")
+        else:
+            self._problems.append(missing)
+        return UNKNOWN
 
-def is_confirmed(gatherer: Gatherer, host: str, inventory: Collection[str], *, check_mode: bool) -> bool:
-    """Whether this host is to be destroyed. A plan needs no confirmation."""
-    run = gatherer.settings("groundwork", RunSettings, RunSettings)
-    if run is None:
-        raise GroundworkError(bulleted("Nothing was destroyed:", gatherer.problems))
-    if check_mode and not run.confirm_destroy:
-        return True
-    if not run.confirm_destroy:
-        raise GroundworkError(f"Nothing was destroyed. Name the hosts to remove: -e groundwork_confirm_destroy={host}")
-    if strangers := [name for name in run.confirm_destroy if name not in inventory]:
-        raise GroundworkError(
-            f"Nothing was destroyed. groundwork_confirm_destroy names {', '.join(strangers)}: no such host."
-        )
-    return host in run.confirm_destroy
+    def _check_collections(self, stack: str, settings: StackInputs, has_module: Callable[[str], bool]) -> None:
+        for module, name in settings.collections_needed().items():
+            if not has_module(module):
+                collection = module.rpartition(".")[0]
+                install = f"ansible-galaxy collection install {collection}"
+                self._problems.append(f"{stack}_{name} needs {collection}. Install it with: {install}")
 
+    def _check_rivals(self, stack: str, claim: str, run: RunSettings) -> None:
+        if self._destroy:
+            spared = [
+                host
+                for host in self._variables["groups"].get(stack, [])
+                if host not in (self.name, *run.confirm_destroy)
+            ]
+            others = ((host, Gatherer(self._variables["hostvars"][host], self._templar)) for host in spared)
+            rival = rival_among(others, stack, claim)
+        else:
+            rival = rival_in_this_run(self.name, claim)
+        if rival:
+            self._problems.append(f"{self.name} and {rival} are both {claim}. Each host needs its own")
 
-def _missing_collections(stack: str, settings: StackInputs, has_module: Callable[[str], bool]) -> list[str]:
-    missing = {
-        module.rpartition(".")[0]: name
-        for module, name in settings.collections_needed().items()
-        if not has_module(module)
-    }
-    return [
-        f"{stack}_{name} needs {collection}. Install it with: ansible-galaxy collection install {collection}"
-        for collection, name in missing.items()
-    ]
-
-
-def _check_artifacts(gatherer: Gatherer, artifacts: Artifacts, host: str, owner: str) -> None:
-    if obstacle := artifacts.obstacle():
-        gatherer.problems.append(f"groundwork_artifacts_dir: {obstacle}")
-    for earlier in set(artifacts.owners()) - {owner}:
-        gatherer.warnings.append(
-            f"{host} was built as {earlier}, and is now {owner}. Renaming a stack leaves the old one running:"
-            " to remove it, run destroy.yml with the old inputs."
-        )
+    def _check_artifacts(self, artifacts: Artifacts, owner: str) -> None:
+        if obstacle := artifacts.obstacle():
+            self._problems.append(f"groundwork_artifacts_dir: {obstacle}")
+        for earlier in set(artifacts.owners()) - {owner}:
+            self.warnings.append(
+                f"{self.name} was built as {earlier}, and is now {owner}. Renaming a stack leaves the old one running:"
+                " to remove it, run destroy.yml with the old inputs."
+            )

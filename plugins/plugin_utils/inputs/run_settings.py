@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
-from .declare import Inputs, Names, Switch, Whole, between
+from .declare import Inputs, Names, Switch, Whole, between, locate
 
 
 class RunSettings(Inputs):
@@ -15,5 +17,21 @@ class RunSettings(Inputs):
         [], description="Keys, as the plan shows them, of resources that may lose data or nodes in this run."
     )
     confirm_destroy: Names = Field([], description="The hosts that destroy.yml removes. It leaves all others alone.")
+    kubeconfig: str | None = Field(
+        None, description="The cluster's kubeconfig, relative to the inventory. Without it, K8S_AUTH_* are used."
+    )
+    kube_context: str | None = Field(None, description="Its context. It is needed if the kubeconfig has several.")
+    helm_binary: str = Field("helm", description="Helm 3.17 or later, or Helm 4.")
+    strip_finalizers: Switch = Field(
+        False, description="Remove the finalizers of Kubernetes objects that outlast the wait for their deletion."
+    )
     artifacts_dir: str = Field("artifacts", description="Where outputs are written, in a folder for each host.")
     wait_timeout: Annotated[Whole, between(1, 259200)] = Field(3600, description="Seconds that each wait may take.")
+
+    @field_validator("kubeconfig")
+    @classmethod
+    def _find_kubeconfig(cls, name: str | None, info: ValidationInfo) -> str | None:
+        # Whether it may be missing depends on the run.
+        with suppress(ValueError):
+            return name and str(locate(name, (info.context or {}).get("folders", [Path.cwd()])))
+        return name

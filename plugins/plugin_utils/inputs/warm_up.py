@@ -5,12 +5,9 @@ from __future__ import annotations
 import hcl2
 from ansible.plugins.loader import filter_loader, lookup_loader
 
-from ..stacks import STACKS
-
 
 def warm_up() -> None:
     hcl2.parses_to_tree('name = "value"')
     filter_loader.get("ansible.builtin.default")
     lookup_loader.get("groundwork.platform.secret_input", class_only=True)
-    for stack in STACKS:
-        filter_loader.get(f"groundwork.platform.{stack}_outputs")
+    filter_loader.get("groundwork.platform.oci_openshift_outputs")

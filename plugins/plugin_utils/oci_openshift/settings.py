@@ -53,7 +53,7 @@ def _not_blank(value: Any) -> Any:
 
 
 def _is_url(secret: SecretStr) -> object:
-    return re.fullmatch(r"https?://[^\s/]+/\S+", secret.get_secret_value())
+    return re.fullmatch(r"https?://[^\s/]+/\S+", secret.get_secret_value().strip())
 
 
 Shape = Annotated[str, matching(r"[\w.-]+", "a shape's name")]
@@ -222,7 +222,7 @@ class Settings(Identity):
             return None
         if uri is None:
             raise ValueError("is not set (openshift_image_source_uri in a tfvars file). Set it, image_id or image_file")
-        return uri
+        return SecretStr(uri.get_secret_value().strip())
 
     @field_validator("control_plane_memory", "compute_memory")
     @classmethod

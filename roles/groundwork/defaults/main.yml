@@ -11,6 +11,18 @@
 # The hosts that destroy.yml removes. It leaves all others alone.
 # groundwork_confirm_destroy: []
 
+# The cluster's kubeconfig, relative to the inventory. Without it, K8S_AUTH_* are used.
+# groundwork_kubeconfig: null
+
+# Its context. It is needed if the kubeconfig has several.
+# groundwork_kube_context: null
+
+# Helm 3.17 or later, or Helm 4.
+# groundwork_helm_binary: "helm"
+
+# Remove the finalizers of Kubernetes objects that outlast the wait for their deletion.
+# groundwork_strip_finalizers: false
+
 # Where outputs are written, in a folder for each host.
 # groundwork_artifacts_dir: "artifacts"
 

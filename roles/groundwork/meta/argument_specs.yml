@@ -23,6 +23,26 @@ argument_specs:
           - The hosts that destroy.yml removes. It leaves all others alone.
           - Type C(list), default C([]).
         type: raw
+      groundwork_kubeconfig:
+        description:
+          - The cluster's kubeconfig, relative to the inventory. Without it, K8S_AUTH_* are used.
+          - Type C(str), default C(null).
+        type: raw
+      groundwork_kube_context:
+        description:
+          - Its context. It is needed if the kubeconfig has several.
+          - Type C(str), default C(null).
+        type: raw
+      groundwork_helm_binary:
+        description:
+          - Helm 3.17 or later, or Helm 4.
+          - Type C(str), default C("helm").
+        type: raw
+      groundwork_strip_finalizers:
+        description:
+          - Remove the finalizers of Kubernetes objects that outlast the wait for their deletion.
+          - Type C(bool), default C(false).
+        type: raw
       groundwork_artifacts_dir:
         description:
           - Where outputs are written, in a folder for each host.

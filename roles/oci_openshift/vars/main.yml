@@ -22,5 +22,3 @@ __oci_openshift_results:
   - "{{ oci_instance_pools_result }}"
 
 __oci_openshift_tags: "{{ __oci_openshift_settings | groundwork.platform.oci_openshift_resource_tags }}"
-__oci_openshift_outputs: >-
-  {{ __oci_openshift_settings | groundwork.platform.oci_openshift_outputs(oci_network_result.resources, oci_load_balancers_result.resources) }}

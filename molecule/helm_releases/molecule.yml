@@ -1,0 +1,6 @@
+---
+# The stack's role on its own, with local charts.
+ansible:
+  executor:
+    args:
+      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/helm_releases/inventory"]

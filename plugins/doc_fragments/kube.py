@@ -1,0 +1,89 @@
+# Written by `make generate`. Change the declaration, not this.
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options:
+  owner:
+    description: Whose resources these are. Each carries it as C(groundwork-owner).
+    type: str
+    required: true
+  state:
+    description: V(absent) deletes everything of this owner and part, and needs no O(allow_delete).
+    type: str
+    default: present
+    choices:
+      - present
+      - absent
+  phase:
+    description: V(plan) only reads, and returns C(refusals) where the others fail. V(apply) only creates
+      and updates. V(prune) only deletes. V(all) applies, then prunes.
+    type: str
+    default: all
+    choices:
+      - all
+      - plan
+      - apply
+      - prune
+  planned:
+    description: The C(changes) of an earlier plan. If given, any other change is refused.
+    type: list
+    elements: dict
+  adopt:
+    description: Take over a resource that has a wanted name and no owner.
+    type: bool
+    default: false
+  allow_delete:
+    description: Keys of resources that may lose data or nodes in this call.
+    type: list
+    elements: str
+    default: []
+  wait_timeout:
+    description: Seconds that each wait may take.
+    type: int
+    default: 1200
+  strip_finalizers:
+    description: Remove the finalizers of objects that are still there when the wait for them runs out.
+    type: bool
+    default: false
+  kubeconfig:
+    description: A kubeconfig, as a path or a mapping. Without it and O(host), the C(K8S_AUTH_*) variables
+      of kubernetes.core are used. E(KUBECONFIG) and C(~/.kube/config) never are.
+    type: raw
+  context:
+    description: The context to use. It is needed if the kubeconfig has several.
+    type: str
+  host:
+    description: The API server's URL, in place of a kubeconfig.
+    type: str
+  api_key:
+    description: A token for O(host).
+    type: str
+  validate_certs:
+    description: Whether to check the certificate of O(host). It is checked unless V(false).
+    type: bool
+  ca_cert:
+    description: The CA of O(host).
+    type: path
+  client_cert:
+    description: A client certificate for O(host).
+    type: path
+  client_key:
+    description: That certificate's key.
+    type: path
+  proxy:
+    description: A proxy's URL for O(host).
+    type: str
+attributes:
+  check_mode:
+    description: Lists what would change, and writes nothing.
+    support: full
+  diff_mode:
+    description: Shows each change, with old and new values.
+    support: full
+  idempotent:
+    description: A second call changes nothing.
+    support: full
+requirements:
+  - kubernetes
+"""

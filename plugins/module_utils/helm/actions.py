@@ -1,0 +1,121 @@
+"""The writes on a release: install or upgrade, recover, and uninstall."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..errors import GroundworkError, bulleted
+from ..kube.catalog import CRD, Catalog, is_custom
+from ..kube.removal import instances, wait_until_gone
+from ..waiting import NotYet, Waiter
+from .binary import Helm, HelmFailed
+from .charts import Chart
+from .diagnosis import diagnose
+from .options import Spec
+from .records import TIMEOUT, Record, history, is_kept, release_of
+
+# Helm's hooks and its wait may each take a whole timeout.
+STALE_AFTER_TIMEOUTS = 2
+
+
+class Actions:
+    def __init__(self, catalog: Catalog, helm: Helm) -> None:
+        self._catalog = catalog
+        self._cluster = catalog.cluster
+        self._helm = helm
+        self._progress = catalog.cluster.runtime.progress
+
+    def latest(self, key: str) -> Record:
+        if not (revisions := history(self._cluster, key)):
+            raise GroundworkError("the release is gone")
+        return revisions[-1]
+
+    def upgrade(self, spec: Spec, chart: Chart, values: dict[str, Any], labels: dict[str, str]) -> None:
+        given = spec.given
+        switches = {"--wait": given["wait"], "--wait-for-jobs": given["wait_for_jobs"]}
+        switches["--take-ownership"] = self._cluster.params["adopt"]
+        flags = ["--install", "--reset-values", *(flag for flag, on in switches.items() if on), *self._helm.apply_flags]
+        flags += [self._helm.values_file(values), "--labels=" + ",".join(map("=".join, labels.items()))]
+        before = history(self._cluster, spec.key)
+        try:
+            self._run("upgrade", spec.key, spec.timeout, chart.path, *flags)
+        except HelmFailed as error:
+            after = history(self._cluster, spec.key)
+            if not after or (before and after[-1].revision == before[-1].revision):
+                raise
+            # Before any rollback, which takes the pods and so the evidence away.
+            lines = diagnose(self._cluster, after[-1])
+            if given["rollback_on_failure"]:
+                lines.append(self._undo(spec, before, after[-1]))
+            raise HelmFailed(bulleted(str(error), lines)) from None
+
+    def outlast_pending(self, record: Record, timeout: int) -> Record:
+        """Wait for the Helm that is at work on it. If that has died, close its record so that an upgrade can follow."""
+        stale_after = STALE_AFTER_TIMEOUTS * max(timeout, record.number(TIMEOUT, 0))
+
+        def probe() -> Record:
+            latest = self.latest(record.key)
+            if not latest.is_pending:
+                return latest
+            if latest.age < stale_after:
+                raise NotYet(f"{latest.status} for {latest.age:.0f} s, and stale at {stale_after} s")
+            latest.mark_failed(f"Interrupted while {latest.status}")
+            self._progress(f"recovered {record.key} from a stale {latest.status}, without uninstalling")
+            return self.latest(record.key)
+
+        return Waiter(2 * stale_after, self._progress).until(f"another Helm to finish with {record.key}", probe)
+
+    def uninstall(self, record: Record) -> None:
+        timeout = min(record.number(TIMEOUT, 300), self._cluster.params["wait_timeout"])
+        if record.is_pending:
+            record = self.outlast_pending(record, timeout)
+        if record.status != "uninstalled":
+            self._remove(self._custom_resources(record), f"the custom resources of {record.key}", timeout)
+            # The record stays until the objects have gone, so that a run which gives up is resumed by the next.
+            self._run("uninstall", record.key, timeout, "--keep-history")
+        # Helm knows only the last revision's objects, and a failed upgrade leaves those of the one before.
+        revisions = history(self._cluster, record.key)
+        recent = [one for one in revisions if one.status != "superseded"]
+        self._remove([path for one in recent for path in self._paths(one, one.objects)], record.key, timeout)
+        for revision in revisions:
+            self._cluster.delete(revision.path)
+
+    def _custom_resources(self, record: Record) -> list[str]:
+        """They go first, while the controller that clears their finalizers still runs."""
+        crds = [live for one in record.objects if one["kind"] == CRD and (live := self._own(record, one))]
+        theirs = [self._catalog.path(one) for crd in crds for one in instances(self._catalog, crd)]
+        own = self._paths(record, [one for one in record.objects if is_custom(one["apiVersion"])])
+        return [*filter(None, theirs), *own]
+
+    def _own(self, record: Record, one: dict[str, Any]) -> dict[str, Any] | None:
+        live = None if is_kept(one) else self._catalog.live(one, record.namespace)
+        return live if live and release_of(live) == record.key and not is_kept(live) else None
+
+    def _paths(self, record: Record, objects: list[dict[str, Any]]) -> list[str]:
+        return [str(self._catalog.path(live)) for one in objects if (live := self._own(record, one))]
+
+    def _remove(self, paths: list[str], what: str, timeout: int) -> None:
+        for path in dict.fromkeys(paths):
+            self._cluster.delete(path)
+        wait_until_gone(self._catalog, dict.fromkeys(paths), what, timeout)
+
+    def _undo(self, spec: Spec, before: list[Record], failed: Record) -> str:
+        good = [one.revision for one in before if one.status == "deployed"]
+        try:
+            if good:
+                waiting = ["--wait"] if spec.given["wait"] else []
+                self._run("rollback", spec.key, spec.timeout, str(good[-1]), *waiting, *self._helm.apply_flags)
+                return f"it was rolled back to revision {good[-1]}"
+            if before:
+                # It has been there since an earlier run, and may hold data by now.
+                return "it has no good revision to roll back to"
+            self.uninstall(failed)
+        except GroundworkError as error:
+            return f"undoing it failed too: {error}"
+        return "it was uninstalled again"
+
+    def _run(self, verb: str, key: str, timeout: int, *arguments: str) -> None:
+        namespace, name = key.split("/")
+        self._helm.run(
+            verb, name, *arguments, f"--namespace={namespace}", f"--timeout={timeout}s", doing=f"{verb} {key}"
+        )

@@ -1,0 +1,93 @@
+"""Running helm. What differs between its versions is decided here."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from ..errors import GroundworkError
+from ..kube.cluster import Cluster
+from ..kube.go_yaml import dump
+from ..reconcile.parallel import Once
+from ..waiting import REPORT_EVERY_SECONDS
+
+# The first with --labels and --take-ownership.
+OLDEST = (3, 17)
+MAJORS = (3, 4)
+# Each of these would send Helm to another cluster or store, or have it print values.
+_OVERRIDES = ("HELM_KUBE", "HELM_NAMESPACE", "HELM_DRIVER", "HELM_DEBUG", "KUBECONFIG", "KUBERNETES_")
+
+
+class HelmFailed(GroundworkError):
+    pass
+
+
+class Helm:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._once = Once()
+        kept = {name: value for name, value in os.environ.items() if not name.startswith(_OVERRIDES)}
+        self._environment = kept | {
+            "KUBECONFIG": str(cluster.kubeconfig),
+            "HELM_CACHE_HOME": str(cluster.folder / "cache"),
+            "HELM_REPOSITORY_CACHE": str(cluster.folder / "cache" / "repository"),
+            "HELM_REPOSITORY_CONFIG": str(cluster.folder / "repositories.yaml"),
+        }
+
+    @property
+    def major(self) -> int:
+        return self._once("version", self._read_version)
+
+    @property
+    def apply_flags(self) -> list[str]:
+        # Helm 3's way of patching under both, so that either can take over from the other with no field conflicts.
+        return ["--server-side=false"] if self.major == 4 else []
+
+    def run(self, *arguments: str, stdin: str = "", doing: str = "") -> str:
+        assert self.major
+        return self._run(arguments, stdin, doing)
+
+    def values_file(self, values: dict[str, Any]) -> str:
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self._cluster.folder, delete=False) as file:
+            file.write(dump(values))
+        # Helm splits this option at commas, so it gets a name relative to the folder that it runs in.
+        return f"--values={Path(file.name).name}"
+
+    def _read_version(self) -> int:
+        text = self._run(("version", "--template={{.Version}}"), "", "").strip()
+        version = tuple(map(int, re.findall(r"\d+", text)[:2]))
+        if version < OLDEST or version[0] not in MAJORS:
+            raise GroundworkError(f"Helm {text} is not supported. Use Helm {OLDEST[0]}.{OLDEST[1]} or later, or Helm 4")
+        return version[0]
+
+    def _run(self, arguments: tuple[str, ...], stdin: str, doing: str) -> str:
+        name, runtime = self._cluster.params["binary_path"], self._cluster.runtime
+        if not (binary := shutil.which(name)):
+            raise GroundworkError(f"{name} was not found. Install Helm: https://helm.sh/docs/intro/install/")
+        runtime.exit_if_abandoned()
+        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [str(Path(binary).absolute()), *arguments]
+        started, next_report, unsent = time.monotonic(), 5.0, stdin.encode()
+        with subprocess.Popen(command, env=self._environment, cwd=self._cluster.folder, **pipes) as process:
+            while True:
+                try:
+                    output, errors = process.communicate(unsent, timeout=0.5)
+                    break
+                except subprocess.TimeoutExpired:
+                    unsent = b""
+                    runtime.exit_if_abandoned()
+                    if doing and (waited := time.monotonic() - started) >= next_report:
+                        runtime.progress(f"waiting for Helm to {doing} ({waited:.0f} s)")
+                        next_report = waited + REPORT_EVERY_SECONDS
+        if process.returncode:
+            text = errors.decode(errors="replace")
+            # Log lines come first, and may quote whole objects.
+            error = text[max(text.rfind("\nError: "), 0) :].strip().removeprefix("Error: ")
+            raise HelmFailed(error.partition("\n\nUse --debug")[0][:3000] or f"helm ended with {process.returncode}")
+        return output.decode(errors="replace")

@@ -1,0 +1,111 @@
+"""Getting a chart onto this machine, once for a whole run. Passwords reach Helm on its standard input."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import tarfile
+import tempfile
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import yaml
+
+from ..errors import GroundworkError
+from ..kube.cluster import Cluster
+from ..reconcile.parallel import Once
+from .binary import Helm, HelmFailed
+from .options import Source
+
+
+@dataclass(frozen=True)
+class Chart:
+    path: str
+    name: str
+    version: str
+
+
+def is_exact(version: str) -> bool:
+    return bool(re.fullmatch(r"v?\d+\.\d+\.\d+([-+][\w.+-]+)?", version))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+class Charts:
+    def __init__(self, cluster: Cluster, helm: Helm) -> None:
+        self._helm = helm
+        self._private = cluster.folder
+        # Kept between a run's passes, so that what is installed is the very archive that was planned.
+        self._store = Path(cluster.runtime.scratch or cluster.folder)
+        self._once = Once()
+
+    def fingerprint(self, source: Source) -> str:
+        """Where a chart comes from or, for a local one, what is in it."""
+        if not source.is_local:
+            return _digest(source.repository, source.chart)
+        return self._once(("content", source.chart), partial(_content_digest, Path(source.chart)))
+
+    def get(self, source: Source, version: str | None) -> Chart:
+        return self._once((source, version), partial(self._get, source, version))
+
+    def _get(self, source: Source, version: str | None) -> Chart:
+        if source.is_local:
+            return _described(Path(source.chart))
+        archive = self._store / f"chart-{_digest(source, version)}.tgz"
+        if not archive.exists():
+            folder = Path(tempfile.mkdtemp(dir=self._private))
+            try:
+                place, flags = self._once(
+                    ("place", source.repository, source.username, source.password), partial(self._place, source)
+                )
+                wanted = [f"--version={version}"] if version else []
+                self._helm.run("pull", f"{place}/{source.chart}", f"--destination={folder}", *wanted, *flags)
+            except HelmFailed as error:
+                what = f"{source.chart} {version}" if version else source.chart
+                raise GroundworkError(f"can't get the chart {what} from {source.repository}: {error}") from None
+            next(folder.glob("*.tgz")).replace(archive)
+        return _described(archive)
+
+    def _place(self, source: Source) -> tuple[str, list[str]]:
+        """Sign in, and return what `helm pull` needs."""
+        assert source.repository
+        alias = f"r{_digest(source.repository, source.username, source.password)}"
+        trust = [f"--ca-file={Path(source.ca_file).expanduser().absolute()}"] if source.ca_file else []
+        login = [f"--username={source.username}", "--password-stdin"] if source.username else []
+        if not source.repository.startswith("oci://"):
+            self._helm.run("repo", "add", alias, source.repository, *login, *trust, stdin=source.password or "")
+            return alias, []
+        if login:
+            # A file with an entry, or Helm would hand the password to the desktop's keychain.
+            config = self._private / f"{alias}.json"
+            config.write_text('{"auths": {"none.invalid": {}}}')
+            trust.append(f"--registry-config={config}")
+            self._helm.run(
+                "registry", "login", source.repository.split("/")[2], *login, *trust, stdin=source.password or ""
+            )
+        return source.repository, trust
+
+
+def _content_digest(path: Path) -> str:
+    files = [path] if path.is_file() else sorted(one for one in path.rglob("*") if one.is_file())
+    # Hidden files, such as .git, change without the chart changing.
+    named = [(one.relative_to(path), one) for one in files]
+    kept = [(name, one) for name, one in named if not any(part.startswith(".") for part in name.parts)]
+    return _digest(*((name.as_posix(), hashlib.sha256(one.read_bytes()).hexdigest()) for name, one in kept))
+
+
+def _described(path: Path) -> Chart:
+    try:
+        if path.is_dir():
+            text = (path / "Chart.yaml").read_bytes()
+        else:
+            with tarfile.open(path) as archive:
+                member = next(one for one in archive if one.name.split("/")[1:] == ["Chart.yaml"])
+                text = archive.extractfile(member).read()  # type: ignore[union-attr]
+        metadata = yaml.load(text, yaml.CBaseLoader)
+        return Chart(str(path), metadata["name"], metadata["version"])
+    except (OSError, tarfile.TarError, StopIteration, yaml.YAMLError, KeyError, TypeError):
+        raise GroundworkError(f"{path} is not a chart with a name and a version in its Chart.yaml") from None

@@ -1,0 +1,71 @@
+"""A namespace that we made for releases. It goes after the last of them, unless something else is left in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from ..errors import GroundworkError
+from ..kube import labels
+from ..kube.catalog import Catalog, annotations_of, title
+from ..kube.cluster import APPLY, Object
+from ..kube.removal import occupants, some_of, wait_until_gone
+from ..reconcile.differences import Difference
+from ..reconcile.model import Found, Kind, Scope, State, Want
+from .records import is_kept
+
+NAMESPACES = "/api/v1/namespaces"
+
+
+class Namespace(Kind):
+    label = "namespace"
+
+    def __init__(self, catalog: Catalog, scope: Scope, used: Collection[str], leaves: Callable[[Object], bool]) -> None:
+        self._catalog = catalog
+        self._cluster = catalog.cluster
+        self._scope = scope
+        self._used = used
+        self._leaves = leaves
+        listed = self._cluster.items(NAMESPACES, metadata_only=True)
+        self.live = {one["metadata"]["name"]: self._found(one) for one in listed}
+
+    def is_ours(self, name: str) -> bool:
+        return name in self.live and self._scope.key_of(self.live[name]) is not None
+
+    def find(self, parent: Found | None) -> list[Found]:
+        ours = [found for name, found in self.live.items() if self.is_ours(name)]
+        return [one for one in ours if one.name in self._used or one.state is State.DYING or not self._left(one.name)]
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        return []
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        marks = {"labels": labels.owner_labels(self._scope), "annotations": {labels.KEY: want.key}}
+        body = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": want.name, **marks}}
+        return self._found(self._cluster.patch(f"{NAMESPACES}/{want.name}", body, APPLY, fieldManager="groundwork"))
+
+    def update(self, have: Found, want: Want) -> Found:
+        raise AssertionError("it has no field that could differ")
+
+    def delete(self, found: Found) -> None:
+        # The plan may be minutes old, and a chart's hook may have left something since.
+        if found.usable and (left := self._left(found.name)):
+            raise GroundworkError(f"it now holds {some_of(map(title, left))}. Run again, and it is left as it is")
+        path = f"{NAMESPACES}/{found.name}"
+        if found.usable:
+            self._cluster.delete(path)
+        wait_until_gone(self._catalog, [path], f"namespace {found.name}", self._cluster.params["wait_timeout"])
+
+    def _left(self, name: str) -> list[Object]:
+        """What would still be in it without the releases that are going."""
+
+        def goes(one: Object) -> bool:
+            left_by_a_hook = "helm.sh/hook" in annotations_of(one) and one["kind"] != "PersistentVolumeClaim"
+            return left_by_a_hook or (self._leaves(one) and not is_kept(one))
+
+        return [one for one in occupants(self._catalog, name) if not goes(one)]
+
+    def _found(self, live: Object) -> Found:
+        name = live["metadata"]["name"]
+        owner, key = labels.marks(live, name) if annotations_of(live).get(labels.KEY) == name else (None, None)
+        state, status = (State.DYING, "terminating") if live["metadata"].get("deletionTimestamp") else (State.READY, "")
+        return Found(self, live["metadata"]["uid"], name, owner, key, live, None, state, status)

@@ -1,0 +1,182 @@
+"""What a user says about a release, and the checks that need no cluster."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from ..errors import GroundworkError
+from ..kube.conditions import READY, problems_in
+from ..operation import Params, option
+from .values import merged_values
+
+RELEASE = {
+    "name": option("str", "The release's name.", required=True),
+    "namespace": option("str", "Its namespace.", required=True),
+    "chart": option("str", "A chart's name in the repository, an oci:// reference, or a local folder or archive."),
+    "repository": option("str", "The URL of a chart repository, or oci://HOST/PATH."),
+    "version": option(
+        "raw", "A version or a range, in quotes. Without one, the newest is installed and that version is then kept."
+    ),
+    "username": option("str", "For the repository or registry."),
+    "password": option("str", "For the repository or registry.", no_log=True),
+    "ca_file": option("str", "The CA of the repository or registry."),
+    "enabled": option("bool", "A release that is switched off is removed.", default=True),
+    "needs": option(
+        "list", "Releases that must be ready first, as NAME or NAMESPACE/NAME.", elements="str", default=[]
+    ),
+    "values": option("raw", "A list of mappings and file names, merged as by helm -f. A later one wins."),
+    "wait": option("bool", "Have Helm wait until the workloads are ready.", default=True),
+    "wait_for_jobs": option("bool", "Have it wait for Jobs too.", default=False),
+    "timeout": option("str", "For each wait, in seconds or as in 10m.", default="300"),
+    "rollback_on_failure": option("bool", "Undo an upgrade or a first install that fails.", default=False),
+    "create_namespace": option("bool", "Make the namespace if it is missing.", default=True),
+    "ready": READY,
+    "shown_values": option(
+        "list", "Patterns of paths, such as ingress.*, whose text the plan may show.", elements="str", default=[]
+    ),
+    "ignore_drift": option(
+        "list", "Patterns, such as ConfigMap/app.data.*, of live fields to leave alone.", elements="str", default=[]
+    ),
+}
+_LABEL = r"[a-z0-9]([a-z0-9-]*[a-z0-9])?"
+_SECONDS = {"h": 3600, "m": 60, "s": 1, "": 1}
+
+
+@dataclass(frozen=True)
+class Source:
+    chart: str
+    repository: str | None
+    username: str | None
+    password: str | None
+    ca_file: str | None
+
+    @property
+    def is_local(self) -> bool:
+        return not self.repository
+
+
+@dataclass(frozen=True)
+class Spec:
+    given: Params
+    source: Source
+    version: str | None
+    values: dict[str, Any]
+    timeout: int
+    needs: tuple[str, ...]
+    # How many releases lie below it by `needs`. It is stored, so that one that left the list still goes in order.
+    level: int
+
+    @property
+    def name(self) -> str:
+        return self.given["name"]
+
+    @property
+    def namespace(self) -> str:
+        return self.given["namespace"]
+
+    @property
+    def key(self) -> str:
+        return key_of(self.given)
+
+
+def key_of(given: Params) -> str:
+    return f"{given['namespace']}/{given['name']}"
+
+
+def specs_of(listed: list[Params]) -> tuple[list[Spec], list[str]]:
+    """The enabled releases, and every problem with them."""
+    enabled = {key_of(one): one for one in listed if one["enabled"]}
+    counts = Counter(key_of(one) for one in listed if one["enabled"])
+    problems = [f"{key} is listed {count} times" for key, count in counts.items() if count > 1]
+    by_name: dict[str, list[str]] = {}
+    for one in listed:
+        for name in (one["name"], key_of(one)):
+            by_name.setdefault(name, []).append(key_of(one))
+
+    def attempt(key: str, work: Any, *args: Any) -> Any:
+        try:
+            return work(*args)
+        except GroundworkError as error:
+            problems.append(f"{key}: {error}")
+            return None
+
+    needs = {
+        key: [need for name in one["needs"] if (need := attempt(key, _needed, name, by_name, enabled))]
+        for key, one in enabled.items()
+    }
+    levels: dict[str, int] = {}
+    try:
+        for key in TopologicalSorter(needs).static_order():
+            levels[key] = max((levels[need] + 1 for need in needs[key]), default=0)
+    except CycleError as error:
+        problems.append(f"needs has a cycle: {' needs '.join(reversed(error.args[1]))}")
+    specs = []
+    for key, one in enabled.items():
+        attempt(key, _check_names, one)
+        problems += [f"{key}: {problem}" for problem in problems_in(one["ready"])]
+        parts = [attempt(key, work, one) for work in (_source, _version, _values, _timeout)]
+        specs.append(Spec(one, parts[0], parts[1], parts[2], parts[3], tuple(needs[key]), levels.get(key, 0)))
+    return specs, problems
+
+
+def is_local_chart(given: Params) -> bool:
+    return bool(given["chart"]) and not given["repository"] and "://" not in given["chart"]
+
+
+def _needed(name: str, by_name: dict[str, list[str]], enabled: dict[str, Params]) -> str:
+    matches = list(dict.fromkeys(key for key in by_name.get(name, []) if key in enabled))
+    if len(matches) > 1:
+        raise GroundworkError(f"needs {name}, which could be {' or '.join(matches)}")
+    if not matches:
+        raise GroundworkError(f"needs {name}, which is {'switched off' if name in by_name else 'not in the list'}")
+    return matches[0]
+
+
+def _check_names(given: Params) -> None:
+    for field, pattern, longest in (("name", rf"{_LABEL}(\.{_LABEL})*", 53), ("namespace", _LABEL, 63)):
+        if len(given[field]) > longest or not re.fullmatch(pattern, given[field]):
+            raise GroundworkError(f"{field} must be up to {longest} lowercase letters, digits and hyphens")
+
+
+def _source(given: Params) -> Source:
+    chart, repository = given["chart"], given["repository"]
+    if not chart:
+        raise GroundworkError("chart is not set")
+    if chart.startswith("oci://") and not repository:
+        repository, _, chart = chart.rpartition("/")
+    if repository and not re.fullmatch(r"(https?|oci)://[^\s@]+", repository):
+        raise GroundworkError("repository must be an http, https or oci URL, with any password in `password`")
+    if repository and not re.fullmatch(r"\w[\w./-]*", chart):
+        raise GroundworkError("chart must be a chart's name, with its version in `version`")
+    if not repository:
+        path = Path(chart).expanduser().absolute()
+        if not (path.is_file() or (path / "Chart.yaml").is_file()):
+            raise GroundworkError("chart is no local chart. For one in a repository, give its name and `repository`")
+        chart = str(path)
+    if bool(given["username"]) != bool(given["password"]):
+        raise GroundworkError("username and password go together")
+    return Source(chart, repository and repository.rstrip("/"), given["username"], given["password"], given["ca_file"])
+
+
+def _version(given: Params) -> str | None:
+    version = given["version"]
+    if version is not None and (isinstance(version, bool) or not isinstance(version, str | int)):
+        raise GroundworkError(f"version {version} must be in quotes, or YAML reads 1.10 as 1.1")
+    return None if version is None else str(version).strip() or None
+
+
+def _values(given: Params) -> dict[str, Any]:
+    return merged_values(given["values"])
+
+
+def _timeout(given: Params) -> int:
+    text = given["timeout"].replace(" ", "").lower()
+    parts = re.findall(r"(\d+)([hms]?)", text) if re.fullmatch(r"(\d{1,6}[hms])*\d{0,6}", text) else []
+    if not (seconds := sum(int(number) * _SECONDS[unit] for number, unit in parts)):
+        raise GroundworkError(f"timeout {given['timeout']!r} must be seconds, or a time such as 10m or 1h30m")
+    return seconds

@@ -1,0 +1,257 @@
+"""A Helm release, as a kind of resource."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from ..errors import GroundworkError
+from ..kube import labels
+from ..kube.catalog import Catalog, title
+from ..kube.cluster import Object, Refused
+from ..kube.readiness import check_all
+from ..kube.removal import data_lost_with, some_of
+from ..kube.secrets import contents, require_known, resolved
+from ..reconcile.differences import Difference
+from ..reconcile.model import Change, Found, Kind, Scope, State, Want
+from ..reconcile.parallel import side_by_side
+from ..redaction import Redactor
+from ..waiting import NotYet, Waiter
+from .actions import Actions
+from .binary import Helm, HelmFailed
+from .charts import Chart, Charts, is_exact
+from .drift import DriftCheck
+from .namespace import Namespace
+from .options import Spec
+from .preview import Preview, preview
+from .records import CURRENT, LEVEL, SOURCE, TIMEOUT, Record, is_kept, records, release_of
+from .values import hidden_texts, value_differences
+
+FLUX_NAME, FLUX_NAMESPACE = "helm.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/namespace"
+# Differences that take no new revision.
+WITHOUT_HELM = ("labels", "ready")
+
+
+class Release(Kind):
+    label = "release"
+    uses = (Namespace,)
+    outputs = ("id", "chart", "version", "revision")
+
+    def __init__(self, catalog: Catalog, scope: Scope, specs: Sequence[Spec]) -> None:
+        self._catalog = catalog
+        self._cluster = cluster = catalog.cluster
+        self._scope = scope
+        self._specs = {spec.key: spec for spec in specs}
+        self._helm = Helm(cluster)
+        self._charts = Charts(cluster, self._helm)
+        self._actions = Actions(catalog, self._helm)
+        self._drift = DriftCheck(catalog)
+        self._previews: dict[str, Preview] = {}
+        self._referred: set[str] = set()
+        # Only ours are fetched whole: a record holds its whole chart.
+        everybody, ours = side_by_side(
+            [
+                partial(cluster.items, "/api/v1/secrets", metadata_only=True, labelSelector=CURRENT),
+                partial(cluster.items, "/api/v1/secrets", labelSelector=f"{CURRENT},{labels.selector(scope)}"),
+            ]
+        )
+        self._revisions: dict[str, dict[int, Record]] = {}
+        for record in records(cluster, everybody + ours):
+            self._revisions.setdefault(record.key, {})[record.revision] = record
+        self._listed = {key: self._found(revisions[max(revisions)]) for key, revisions in self._revisions.items()}
+
+    def leaves(self, one: Object) -> bool:
+        """Whether a live object is part of, or the record of, a release that is going."""
+        is_record = labels.labels(one).get("owner") == "helm" and one["kind"] == "Secret"
+        key = f"{one['metadata']['namespace']}/{labels.labels(one).get('name')}" if is_record else release_of(one)
+        return key not in self._specs and key in self._listed and self._scope.key_of(self._listed[key]) is not None
+
+    def find(self, parent: Found | None) -> list[Found]:
+        return list(self._listed.values())
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        if have.data.get("just_written"):
+            return []
+        with self._masking(want.key):
+            return list(self._differences(self._specs[want.key], have.data["record"]))
+
+    def objections(self, change: Change) -> list[str]:
+        # With `planned`, an earlier call has done this.
+        if not _takes_helm(change) or self._cluster.params["planned"] is not None:
+            return []
+        try:
+            with self._masking(change.key):
+                assert self._helm.major
+                return self._examine(change) if change.want else []
+        except GroundworkError as error:
+            return [str(error)]
+
+    def loss(self, change: Change) -> str:
+        seen = self._previews.get(change.key)
+        if not change.have or (change.want and not (seen and seen.rendered)):
+            return ""
+        namespace = change.have.data["record"].namespace
+        staying = {_identity(one, namespace) for one in seen.objects} if seen else set()
+        stored = {
+            _identity(one, namespace): one for record in self._revisions[change.key].values() for one in record.objects
+        }
+        going = [one for identity, one in stored.items() if identity not in staying and not is_kept(one)]
+        live = [found for one in going if (found := self._drift.live(one, namespace))]
+        lost = [text for one in live if (text := data_lost_with(self._catalog, one, self.leaves))]
+        return f"the {'upgrade' if change.want else 'uninstall'} would delete {'; '.join(lost)}" if lost else ""
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        return self._write(self._specs[want.key], None, upgrade=True)
+
+    def settle(self, found: Found) -> Found:
+        record = found.data["record"]
+        if not record.is_pending:
+            return found
+        return self._found(self._actions.outlast_pending(record, self._specs[record.key].timeout))
+
+    def update(self, have: Found, want: Want) -> Found:
+        upgrade = any(difference.path[0] not in WITHOUT_HELM for difference in self.compare(have, want))
+        return self._write(self._specs[want.key], have.data["record"], upgrade=upgrade)
+
+    def rank(self, found: Found) -> int:
+        return found.data["record"].number(LEVEL, 0)
+
+    def delete(self, found: Found) -> None:
+        with self._masking(found.name):
+            self._actions.uninstall(found.data["record"])
+
+    def output(self, found: Found, name: str) -> Any:
+        record = found.data["record"]
+        facts = {"chart": record.chart["name"], "version": record.chart["version"], "revision": record.revision}
+        return facts.get(name, found.id)
+
+    def _found(self, record: Record, **more: bool) -> Found:
+        owner, key = labels.marks(record.secret, record.key)
+        if (owner == self._scope.owner or record.key in self._specs) and any(
+            map(self._run_by_flux, record.objects[:1])
+        ):
+            owner, key = "Flux", None
+        # A failed release is upgraded, never deleted and made again: it may hold data.
+        state = State.DYING if record.status.startswith("uninstall") else State.READY
+        return Found(self, record.key, record.key, owner, key, {"record": record, **more}, None, state, record.status)
+
+    def _run_by_flux(self, one: Object) -> bool:
+        name, namespace = map(labels.labels(one).get, (FLUX_NAME, FLUX_NAMESPACE))
+        paths = (
+            f"/apis/helm.toolkit.fluxcd.io/{v}/namespaces/{namespace}/helmreleases/{name}" for v in ("v2", "v2beta1")
+        )
+        return bool(name) and any(map(self._cluster.get, paths))
+
+    def _labels(self, spec: Spec) -> dict[str, str]:
+        ours = {SOURCE: self._charts.fingerprint(spec.source), LEVEL: str(spec.level), TIMEOUT: str(spec.timeout)}
+        return labels.owner_labels(self._scope) | ours
+
+    def _values(self, spec: Spec) -> dict[str, Any]:
+        return resolved(spec.values, self._cluster, self._referred.add)
+
+    def _chart(self, spec: Spec, record: Record | None) -> Chart:
+        same_chart = record and record.chart["name"] == spec.source.chart.rpartition("/")[2]
+        return self._charts.get(
+            spec.source, spec.version or (record.chart["version"] if record and same_chart else None)
+        )
+
+    def _differences(self, spec: Spec, record: Record) -> Iterator[Difference]:
+        wanted = self._labels(spec)
+        name, version = spec.source.chart.rpartition("/")[2], spec.version or record.chart["version"]
+        # No request to the repository while the list says all there is to know.
+        if spec.source.is_local or name != record.chart["name"] or not is_exact(version):
+            chart = self._chart(spec, record)
+            name, version = chart.name, chart.version
+        if name != record.chart["name"]:
+            yield Difference(("chart",), record.chart["name"], name)
+        if version.removeprefix("v") != record.chart["version"].removeprefix("v"):
+            yield Difference(("version",), record.chart["version"], version)
+        if record.labels.get(SOURCE, wanted[SOURCE]) != wanted[SOURCE]:
+            yield Difference(
+                ("source",), "as installed", spec.source.repository or f"what is now in {spec.source.chart}"
+            )
+        yield from value_differences(record.values, self._values(spec), spec.given["shown_values"], self._referred)
+        for label, value in wanted.items():
+            if record.labels.get(label) != value:
+                yield Difference(("labels", label), record.labels.get(label), value, minor=label != labels.OWNER)
+        if record.status != "deployed":
+            # Whoever is at work on it may end in any state.
+            yield Difference(("status",), record.status, "deployed")
+            return
+        for drift in self._drift.of(record.objects, spec.namespace, spec.given["ignore_drift"], fresh=False):
+            seen = f"edited at {some_of('.'.join(path) for path in drift.paths)}" if drift.paths else "gone"
+            yield Difference(("drift", title(drift.stored)), seen, "restored")
+        try:
+            check_all(self._catalog, spec.given["ready"], spec.namespace)
+        except NotYet as seen:
+            yield Difference(("ready",), str(seen), "waited for", minor=True)
+
+    def _examine(self, change: Change) -> list[str]:
+        spec, record = self._specs[change.key], change.have.data["record"] if change.have else None
+        chart = self._chart(spec, record)
+        if spec.source.is_local and spec.version and spec.version.removeprefix("v") != chart.version.removeprefix("v"):
+            return [f"version is {spec.version}, but the local chart is {chart.version}"]
+        waits = any(need not in self._listed or self._listed[need].status != "deployed" for need in spec.needs)
+        seen = preview(self._helm, self._catalog, spec, chart, self._values(spec), installed=bool(record), waits=waits)
+        self._previews[spec.key] = seen
+        if seen.unvalidated:
+            change.note = "; ".join(filter(None, [change.note, f"not validated: {seen.unvalidated}"]))
+        change.details = {"chart": f"{chart.name} {chart.version}", "objects": [title(one) for one in seen.objects]}
+        live = [found for one in seen.objects if (found := self._drift.live(one, spec.namespace))]
+        if by_flux := [title(one) for one in live if self._run_by_flux(one)]:
+            return [f"{some_of(by_flux)} belongs to Flux"]
+        stored = {title(one) for one in record.objects} if record else set()
+        theirs = [one for one in live if release_of(one) != spec.key and title(one) not in stored]
+        if in_releases := [f"{title(one)} of {release_of(one)}" for one in theirs if release_of(one) in self._listed]:
+            return [f"another release has its objects: {some_of(in_releases)}"]
+        if theirs and not self._cluster.params["adopt"]:
+            return [
+                f"{some_of(map(title, theirs))} exists and is not ours. groundwork_adopt: true takes it over in place"
+            ]
+        return []
+
+    def _write(self, spec: Spec, record: Record | None, *, upgrade: bool) -> Found:
+        marks = self._labels(spec)
+        with self._masking(spec.key):
+            # Before an upgrade too, so that a rollback to this revision leaves it ours. Its source stays what it was.
+            kept = {SOURCE: record.labels[SOURCE]} if record and SOURCE in record.labels else {}
+            if record and not (marks | kept).items() <= record.labels.items():
+                record.label(marks | kept)
+            if upgrade:
+                values = self._values(spec)
+                require_known(values)
+                self._actions.upgrade(spec, self._chart(spec, record), values, marks)
+            latest = self._actions.latest(spec.key)
+            if record and upgrade:
+                # Helm patches a custom resource only where the manifest changed, so an edit would survive it.
+                for drift in self._drift.of(latest.objects, spec.namespace, spec.given["ignore_drift"], fresh=True):
+                    if drift.paths:
+                        self._drift.put_back(drift.stored, spec.namespace)
+            is_ready = partial(check_all, self._catalog, spec.given["ready"], spec.namespace)
+            Waiter(spec.timeout, self._cluster.runtime.progress).until(f"{spec.key} to be ready", is_ready)
+        return self._found(latest, just_written=True)
+
+    @contextmanager
+    def _masking(self, key: str) -> Iterator[None]:
+        """Helm and the API server quote values and whole objects in their errors."""
+        try:
+            yield
+        except (HelmFailed, Refused) as error:
+            spec, old = self._specs.get(key), list(self._revisions.get(key, {}).values())
+            shown = spec.given["shown_values"] if spec else []
+            secrets = set(self._referred)
+            for values in [record.values for record in old] + ([spec.values] if spec else []):
+                secrets |= hidden_texts(values, shown)
+            rendered = self._previews.get(key, Preview()).objects + [one for record in old for one in record.objects]
+            secrets |= {text for one in rendered for text in contents(one) if len(text) > 5}
+            raise GroundworkError(Redactor(secrets - set(key.split("/")))(str(error))) from None
+
+
+def _takes_helm(change: Change) -> bool:
+    return change.action != "update" or any(one.path[0] not in WITHOUT_HELM for one in change.differences)
+
+
+def _identity(one: Object, namespace: str) -> tuple[str, str]:
+    return title(one), one["metadata"].get("namespace") or namespace

@@ -1,0 +1,158 @@
+"""Calls to a Kubernetes API server. Bodies and replies are the API's own JSON."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import urlencode
+
+from ..errors import GroundworkError, root_cause
+from ..operation import Params, Runtime
+from ..reconcile.parallel import THREADS
+from ..reconcile.values import UNKNOWN
+from .sdk import kubernetes, require_sdk, urllib3
+from .target import kubeconfig_for
+
+Object = dict[str, Any]
+
+APPLY = "application/apply-patch+yaml"
+MERGE = "application/merge-patch+json"
+STRATEGIC = "application/strategic-merge-patch+json"
+METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
+
+
+class Refused(GroundworkError):
+    """The API server answered with an error."""
+
+    def __init__(self, method: str, path: str, status: int, reason: str) -> None:
+        self.status, self.reason = status, reason
+        hint = " Check the kubeconfig's token, certificate or exec command." if status == 401 else ""
+        super().__init__(f"{method} {path} got {status}: {reason.rstrip('.')}.{hint}")
+
+
+class Unreachable(GroundworkError):
+    """No answer came."""
+
+
+class Cluster:
+    def __init__(self, params: Params, runtime: Runtime, folder: Path) -> None:
+        self.params = params
+        self.runtime = runtime
+        # Private, and gone after the call: the kubeconfig, keys, values and credentials are written only here.
+        self.folder = folder
+        self.kubeconfig = folder / "kubeconfig"
+        # False in a plan that also builds the cluster.
+        self.exists = params["kubeconfig"] != UNKNOWN
+        self._lock = threading.Lock()
+        if self.exists:
+            self._connect(kubeconfig_for(params))
+
+    def call(
+        self, method: str, path: str, body: Any = None, headers: dict[str, str] | None = None, **query: Any
+    ) -> Any:
+        if not self.exists:
+            raise GroundworkError(f"the cluster is still {UNKNOWN}")
+        self.runtime.exit_if_abandoned()
+        query = {name: value for name, value in query.items() if value is not None}
+        try:
+            response = self._pool.request(
+                method,
+                f"{self._config.host.rstrip('/')}{path}?{urlencode(query)}",
+                body=None if body is None else json.dumps(body).encode(),
+                headers={"Content-Type": "application/json", "User-Agent": "groundwork"}
+                | self._auth()
+                | (headers or {}),
+                retries=self._retries(dry_run="dryRun" in query),
+                timeout=urllib3.Timeout(connect=5, read=90),
+            )
+        except urllib3.exceptions.HTTPError as error:
+            raise Unreachable(f"Can't reach the cluster at {self._config.host}: {root_cause(error)}.") from None
+        try:
+            reply = json.loads(response.data)
+        except ValueError:
+            reply = None
+        if response.status >= 300 or not isinstance(reply, dict):
+            reason = (
+                reply.get("message", "") if isinstance(reply, dict) else response.data[:200].decode(errors="replace")
+            )
+            raise Refused(method, path, response.status, reason.strip())
+        return reply
+
+    def call_unless_gone(self, method: str, path: str, body: Any = None, **more: Any) -> Any:
+        try:
+            return self.call(method, path, body, **more)
+        except Refused as error:
+            if error.status == 404:
+                return None
+            raise
+
+    def get(self, path: str) -> Object | None:
+        return self.call_unless_gone("GET", path) if self.exists else None
+
+    def items(self, path: str, *, metadata_only: bool = False, **selectors: str) -> list[Object]:
+        found: list[Object] = []
+        token = None
+        headers = {"Accept": METADATA_ONLY} if metadata_only else None
+        while self.exists:
+            page = self.call_unless_gone("GET", path, headers=headers, limit=500, **selectors, **{"continue": token})
+            found += page.get("items") or [] if page else []
+            if not (token := page and page["metadata"].get("continue")):
+                break
+        return found
+
+    def patch(self, path: str, body: Object, how: str = MERGE, **query: Any) -> Object:
+        return self.call("PATCH", path, body, {"Content-Type": how}, **query)
+
+    def delete(self, path: str) -> None:
+        self.call_unless_gone("DELETE", path, {"propagationPolicy": "Background"})
+
+    def _connect(self, kubeconfig: Object) -> None:
+        require_sdk()
+        self.kubeconfig.touch(0o600)
+        self.kubeconfig.write_text(json.dumps(kubeconfig))
+        self._config = kubernetes.client.Configuration()
+        self._config.connection_pool_maxsize = 2 * THREADS
+        library = kubernetes.config.kube_config
+        # The library remembers its key files by content, and an earlier call's are gone.
+        library._cleanup_temp_files()
+        try:
+            library.KubeConfigLoader(kubeconfig, temp_file_path=os.fspath(self.folder)).load_and_set(self._config)
+        except (kubernetes.config.ConfigException, OSError, ValueError) as error:
+            raise GroundworkError(f"Can't use the kubeconfig: {error}") from None
+        if not self._config.verify_ssl:
+            urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
+        self._pool = kubernetes.client.rest.RESTClientObject(self._config).pool_manager
+
+    def _auth(self) -> dict[str, str]:
+        # Asked for each request, so that an exec plugin's token is renewed during a long wait.
+        with self._lock:
+            return {setting["key"]: setting["value"] for setting in self._config.auth_settings().values()}
+
+    def _retries(self, *, dry_run: bool) -> Any:
+        # Every write that we send is safe to repeat. A webhook that is down is a 500, which a dry run is there to see.
+        statuses = (429,) if dry_run else (429, 500, 502, 503, 504)
+        patience = 10 if self.params["phase"] in ("apply", "prune") else 2
+        return urllib3.Retry(
+            total=None,
+            connect=patience,
+            read=patience,
+            status=6,
+            other=0,
+            allowed_methods=None,
+            status_forcelist=statuses,
+            backoff_factor=0.2,
+            backoff_max=10,
+            raise_on_status=False,
+        )
+
+
+@contextmanager
+def connected(params: Params, runtime: Runtime) -> Iterator[Cluster]:
+    with TemporaryDirectory(dir=runtime.scratch) as folder:
+        yield Cluster(params, runtime, Path(folder))

@@ -1,0 +1,42 @@
+"""The option `ready`, which names what must hold before the next thing may start."""
+
+from __future__ import annotations
+
+from ..operation import Params, list_of, option
+
+FORMS = ("crd", "webhook", "condition", "secret", "load_balancer")
+READY = list_of(
+    "What must hold for it to count as ready. Each entry has one of crd, webhook, condition, secret and load_balancer.",
+    {
+        "crd": option("str", "This CRD, such as widgets.example.org, is established."),
+        "webhook": option("dict", "The admission webhooks answer a dry run of this object."),
+        "condition": option("str", "The object of api_version, kind and name has this condition, such as Ready."),
+        "status": option("str", "The condition's status.", default="True"),
+        "api_version": option("str", "Of the object with the condition."),
+        "kind": option("str", "Of the object with the condition."),
+        "name": option("str", "Of the object with the condition."),
+        "secret": option("str", "This Secret has data.", no_log=False),
+        "keys": option("list", "The keys that the Secret must have filled.", elements="str", default=[], no_log=False),
+        "load_balancer": option("str", "This Service has an address."),
+        "namespace": option("str", "Where it is, if not in the release's namespace."),
+    },
+    default=[],
+    mutually_exclusive=[FORMS],
+    required_one_of=[FORMS],
+    required_by={"condition": ("api_version", "kind", "name")},
+)
+
+
+def problems_in(conditions: list[Params]) -> list[str]:
+    probes = [one["webhook"] for one in conditions if one["webhook"] is not None]
+    return [
+        "ready: a webhook's object needs apiVersion, kind and metadata.name" for one in probes if not is_object(one)
+    ]
+
+
+def is_object(one: object) -> bool:
+    if not isinstance(one, dict) or not isinstance(one.get("metadata"), dict):
+        return False
+    return all(
+        text and isinstance(text, str) for text in (one.get("apiVersion"), one.get("kind"), one["metadata"].get("name"))
+    )

@@ -1,0 +1,105 @@
+"""YAML as Helm and Kubernetes read it. PyYAML's own rules would make 1:30 a number, 1e3 text and 2026-01-01 a date."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any, ClassVar
+
+import yaml
+
+from ..errors import GroundworkError
+
+MAX_BYTES = 16 * 1024 * 1024
+MAX_DEPTH = 64
+# Aliases let a small file stand for a huge value.
+MAX_VALUES = 2_000_000
+
+_TRUE = "y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE"
+_PLAIN = {
+    "null": "~|null|Null|NULL|",
+    "bool": f"{_TRUE}|n|N|no|No|NO|off|Off|OFF|false|False|FALSE",
+    "int": "[-+]?(0[xX][0-9a-fA-F_]+|0[oO]?[0-7_]+|0[bB][01_]+|0|[1-9][0-9_]{0,300})",
+    "float": r"[-+]?(\.[0-9]+|[0-9][0-9_]{0,300}(\.[0-9_]*)?)([eE][-+]?[0-9]{1,2})?",
+    "merge": "<<",
+}
+
+
+class _Loader(yaml.CSafeLoader):
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        # These documents become JSON, whose keys are text.
+        mapping = super().construct_mapping(node, deep)
+        return {str(key).lower() if isinstance(key, bool) else str(key): value for key, value in mapping.items()}
+
+
+def _integer(_: Any, node: Any) -> int:
+    text = node.value.replace("_", "")
+    return int(text, 8) if re.fullmatch(r"[-+]?0\d+", text) else int(text, 0)
+
+
+for _name, _pattern in _PLAIN.items():
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_name}", re.compile(f"(?:{_pattern})$"), None)
+_Loader.add_constructor("tag:yaml.org,2002:bool", lambda _, node: node.value in _TRUE.split("|"))
+_Loader.add_constructor("tag:yaml.org,2002:int", _integer)
+
+
+class _Dumper(yaml.CSafeDumper):
+    pass
+
+
+_Dumper.add_representer(str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, '"'))
+
+
+def documents(text: str) -> list[Any]:
+    return [document for document in yaml.load_all(text, _Loader) if document is not None]
+
+
+def dump(data: Any) -> str:
+    """With all text in quotes, so that no reader takes it for anything else."""
+    return yaml.dump(data, Dumper=_Dumper)
+
+
+def read_mappings(path: str) -> list[dict[str, Any]]:
+    """A user's file. An error names the line and never quotes it, since it may hold a secret."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise GroundworkError(f"{path} is over 16 MB")
+        text = content.decode("utf-8-sig")
+        _check_nesting(path, text)
+        found = documents(text)
+    except OSError as error:
+        raise GroundworkError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise GroundworkError(f"{path} is not UTF-8 text") from None
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise GroundworkError(f"{path}{f':{mark.line + 1}' if mark else ''}: this is not valid YAML") from None
+    if not all(isinstance(document, dict) for document in found):
+        raise GroundworkError(f"{path}: expected a mapping of names to values")
+    check_size(path, found)
+    return found
+
+
+def check_size(what: str, value: Any) -> None:
+    level, count = [value], 0
+    for _ in range(MAX_DEPTH + 2):
+        inside = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]
+        count += sum(map(len, inside))
+        if count > MAX_VALUES:
+            raise GroundworkError(f"{what} holds over {MAX_VALUES} values")
+        level = [item for items in inside for item in items]
+    if level:
+        raise GroundworkError(f"{what} is nested over {MAX_DEPTH} deep")
+
+
+def _check_nesting(path: str, text: str) -> None:
+    """Before it is built, which the C loader does by unbounded recursion."""
+    depth = 0
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise GroundworkError(f"{path} is nested over {MAX_DEPTH} deep")

@@ -1,0 +1,40 @@
+"""How a release or an object says that it is ours. These formats are stored in clusters."""
+
+from __future__ import annotations
+
+import re
+
+from ..errors import GroundworkError
+from ..reconcile.model import Scope
+from .cluster import Object
+
+OWNER = "groundwork-owner"
+PART = "groundwork-part"
+# An annotation with the object's own key. Controllers copy labels to what they make, and a copy's key does not fit.
+KEY = "groundwork-key"
+LABEL_VALUE = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
+
+
+def scope_of(owner: str, part: str) -> Scope:
+    for name, value in (("owner", owner), ("part", part)):
+        if not re.fullmatch(LABEL_VALUE, value, re.ASCII):
+            raise GroundworkError(f"{name} {value!r} becomes a label: up to 63 letters, digits, dots, - and _.")
+    return Scope(owner, part)
+
+
+def owner_labels(scope: Scope) -> dict[str, str]:
+    return {OWNER: scope.owner, PART: scope.part}
+
+
+def selector(scope: Scope) -> str:
+    return f"{OWNER}={scope.owner},{PART}={scope.part}"
+
+
+def labels(one: Object) -> dict[str, str]:
+    return one["metadata"].get("labels") or {}
+
+
+def marks(one: Object, key: str) -> tuple[str | None, str | None]:
+    """The owner and the full key that its labels give it."""
+    owner = labels(one).get(OWNER)
+    return owner, f"{labels(one).get(PART)}/{key}" if owner else None

@@ -1,0 +1,222 @@
+"""A plain Kubernetes object, written by server-side apply."""
+
+from __future__ import annotations
+
+import secrets
+import string
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from ..errors import GroundworkError
+from ..reconcile.differences import Difference
+from ..reconcile.model import Change, Found, Kind, Scope, State, Want
+from ..reconcile.parallel import side_by_side
+from ..reconcile.values import UNKNOWN, has_unknown
+from ..redaction import MASK, Redactor
+from ..waiting import NotYet, Waiter
+from . import labels
+from .catalog import CRD, Catalog, annotations_of, group_of, is_custom
+from .changed_paths import ABSENT, changed_paths
+from .cluster import APPLY, Object, Refused
+from .readiness import has_condition
+from .removal import data_lost_with, instances, wait_until_gone
+from .secrets import contents, encoded, require_known, resolved
+
+GENERATE = "groundwork_generate"
+# An annotation with the keys of a Secret that we made up, and so could not make again.
+GENERATED = "groundwork-generated"
+WEBHOOKS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "APIService")
+_BY_THE_SERVER = ("managedFields", "resourceVersion", "generation")
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+def key_of(one: Object) -> str:
+    kind = ".".join(filter(None, [one["kind"], group_of(one["apiVersion"])]))
+    return "/".join(filter(None, [kind, one["metadata"].get("namespace"), one["metadata"]["name"]]))
+
+
+class KubeObject(Kind):
+    label = "object"
+
+    def __init__(self, catalog: Catalog, scope: Scope, wanted: Sequence[Object]) -> None:
+        self._catalog = catalog
+        self._cluster = catalog.cluster
+        self._scope = scope
+        self._wanted = {key_of(one): one for one in wanted}
+        self._secrets: set[str] = set()
+        self._timeout = self._cluster.params["wait_timeout"]
+
+    def find(self, parent: Found | None) -> list[Found]:
+        labelled = self._catalog.everything(labelSelector=labels.selector(self._scope))
+        # The wanted ones in their own API version, whoever owns them.
+        known = {key_of(one): one for one in labelled} | self._wanted
+        live = side_by_side(partial(self._catalog.live, one) for one in known.values())
+        return [self._found(one) for one in live if one]
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        with self._masking():
+            body = self._body(want.key, have.data)
+            if has_unknown(body):
+                return [Difference(("content",), "as it is", UNKNOWN)]
+            try:
+                after = self._apply(body, dryRun="All")
+            except Refused as error:
+                raise GroundworkError(f"{want.key} would be refused: {error.reason}") from None
+        return [self._difference(have.data, *change) for change in changed_paths(_stated(have.data), _stated(after))]
+
+    def objections(self, change: Change) -> list[str]:
+        if change.action != "create":
+            return []
+        try:
+            with self._masking():
+                change.note = self._validate(self._body(change.key, None))
+        except GroundworkError as error:
+            return [str(error)]
+        return []
+
+    def loss(self, change: Change) -> str:
+        if not change.have:
+            return ""
+        live, generated = change.have.data, annotations_of(change.have.data).get(GENERATED, "").split()
+        kept = self._generated_keys(change.key) + list(self._wanted.get(change.key, {}).get("stringData") or [])
+        if lost := [key for key in generated if key not in kept]:
+            return f"its generated {', '.join(lost)} would be lost"
+        lost_data = change.action == "delete" and data_lost_with(self._catalog, live, self._goes_too)
+        return f"deleting it would lose {lost_data}" if lost_data else ""
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        wait = Waiter(self._timeout, self._cluster.runtime.progress).until
+        one = self._wanted[want.key]
+
+        def served() -> None:
+            if not self._catalog.path(one):
+                raise NotYet("not served")
+
+        if any(after.startswith(CRD) for after in want.after):
+            wait(f"the kind {one['kind']}", served)
+        return self._write(want.key, None)
+
+    def settle(self, found: Found) -> Found:
+        if found.data["kind"] == CRD:
+            wait = Waiter(self._timeout, self._cluster.runtime.progress).until
+            wait(found.name, lambda: has_condition(self._catalog.live(found.data) or found.data, "Established"))
+        # Controllers write to it as soon as it exists.
+        return self._found(self._catalog.live(found.data) or found.data)
+
+    def update(self, have: Found, want: Want) -> Found:
+        return self._write(want.key, have.data)
+
+    def rank(self, found: Found) -> int:
+        """Custom resources go while their controllers still run, and namespaces go last."""
+        one = found.data
+        return 3 if is_custom(one["apiVersion"]) else {"Namespace": 0, CRD: 1}.get(one["kind"], 2)
+
+    def prepare_deletion(self, found: Found) -> None:
+        if found.data["kind"] == CRD:
+            self._remove(instances(self._catalog, found.data), f"the objects of {found.name}")
+
+    def delete(self, found: Found) -> None:
+        self._remove([found.data], found.name)
+
+    def _remove(self, objects: list[Object], what: str) -> None:
+        paths = [path for one in objects if (path := self._catalog.path(one))]
+        for path in paths:
+            self._cluster.delete(path)
+        wait_until_gone(self._catalog, paths, what, self._timeout)
+
+    def _found(self, live: Object) -> Found:
+        key = key_of(live)
+        self._secrets |= contents(live)
+        owner, full_key = labels.marks(live, key) if annotations_of(live).get(labels.KEY) == key else (None, None)
+        state, status = (State.DYING, "terminating") if live["metadata"].get("deletionTimestamp") else (State.READY, "")
+        return Found(self, live["metadata"]["uid"], key, owner, full_key, live, None, state, status)
+
+    def _goes_too(self, one: Object) -> bool:
+        return (
+            labels.owner_labels(self._scope).items() <= labels.labels(one).items() and key_of(one) not in self._wanted
+        )
+
+    def _generated_keys(self, key: str) -> list[str]:
+        one = self._wanted.get(key, {})
+        texts = one.get("stringData") or {} if one.get("kind") == "Secret" else {}
+        return [name for name, value in texts.items() if isinstance(value, dict) and GENERATE in value]
+
+    def _body(self, key: str, live: Object | None) -> Object:
+        one = resolved(self._wanted[key], self._cluster, self._secrets.add)
+        notes = {labels.KEY: key}
+        if generated := self._generated_keys(key):
+            notes[GENERATED] = " ".join(generated)
+        if one["kind"] == "Secret" and not has_unknown(one):
+            # As data, or a key that leaves stringData would stay in the Secret.
+            there, data = (live or {}).get("data") or {}, dict(one.get("data") or {})
+            for name, value in (one.pop("stringData", None) or {}).items():
+                data[name] = there.get(name) or encoded(_password(value)) if name in generated else encoded(str(value))
+            one["data"] = data
+        self._secrets |= contents(one)
+        marks = {
+            "labels": labels.labels(one) | labels.owner_labels(self._scope),
+            "annotations": annotations_of(one) | notes,
+        }
+        return one | {"metadata": one["metadata"] | marks}
+
+    def _validate(self, body: Object) -> str:
+        """Why the server could not judge it yet, if so."""
+        if not self._cluster.exists:
+            return "not validated: no cluster yet"
+        if has_unknown(body):
+            return f"not validated: a value is {UNKNOWN}"
+        if not self._catalog.path(body):
+            return "not validated: its kind is not served yet"
+        try:
+            self._apply(body, dryRun="All")
+        except Refused as error:
+            # What it refers to, such as its namespace or a webhook's server, may come in this same run.
+            if "not found" in error.reason or "failed calling webhook" in error.reason or "terminat" in error.reason:
+                return f"not validated: {error.reason[:80]}"
+            raise GroundworkError(f"the server would refuse it: {error.reason}") from None
+        return ""
+
+    def _write(self, key: str, live: Object | None) -> Found:
+        with self._masking():
+            body = self._body(key, live)
+            require_known(body)
+            return self._found(self._apply(body))
+
+    def _apply(self, body: Object, **query: str) -> Object:
+        path = self._catalog.path(body)
+        if not path:
+            raise GroundworkError(f"the cluster does not serve {body['kind']} of {body['apiVersion']}")
+        manager = f"groundwork-{self._scope.owner}-{self._scope.part}"[:128]
+        return self._cluster.patch(path, body, APPLY, fieldManager=manager, force="true", **query)
+
+    def _difference(self, live: Object, path: tuple[str, ...], old: Any, new: Any) -> Difference:
+        hidden = (live["kind"] == "Secret" and path[0] == "data") or _LAST_APPLIED in path
+
+        def shown(value: Any) -> Any:
+            if value is ABSENT:
+                return None
+            # What replaces a secret of a reference is most likely one too.
+            return MASK if hidden or any(Redactor(self._secrets)(side) != side for side in (old, new)) else value
+
+        return Difference(path, shown(old), shown(new))
+
+    @contextmanager
+    def _masking(self) -> Iterator[None]:
+        try:
+            yield
+        except GroundworkError as error:
+            raise GroundworkError(Redactor(self._secrets)(str(error))) from None
+
+
+def _stated(one: Object) -> Object:
+    metadata = {name: value for name, value in one["metadata"].items() if name not in _BY_THE_SERVER}
+    return {name: value for name, value in one.items() if name != "status"} | {"metadata": metadata}
+
+
+def _password(given: Object) -> str:
+    length = str(given[GENERATE])
+    if not length.isdigit() or not 8 <= int(length) <= 1024:
+        raise GroundworkError(f"{GENERATE} is a length from 8 to 1024")
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(int(length)))

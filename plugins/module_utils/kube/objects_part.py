@@ -1,0 +1,129 @@
+"""The kube_objects module."""
+
+from __future__ import annotations
+
+from ..errors import GroundworkError, bulleted
+from ..operation import Operation, Params, Result, Runtime, option
+from ..reconcile.model import Want
+from ..reconcile.run import RETURNS, Part, reconcile
+from ..reconcile.values import leaves
+from ..waiting import NotYet, Waiter
+from .catalog import CRD, Catalog, group_of, kind_defined_by, title
+from .cluster import Object, connected
+from .conditions import READY, is_object, problems_in
+from .go_yaml import check_size
+from .labels import scope_of
+from .objects import GENERATE, WEBHOOKS, KubeObject, key_of
+from .options import COMMON_OPTIONS
+from .readiness import check_all, rolled_out
+from .secrets import REFERENCE
+
+OPTIONS = {
+    "objects": option(
+        "list",
+        f"All the objects of this part. A value of a Secret's C(stringData) may be C({{{GENERATE}: LENGTH}}), which"
+        f" is made once. Any value may be C({{{REFERENCE}: NAMESPACE/NAME/KEY}}), which is read from that Secret.",
+        elements="dict",
+    ),
+    "wait_for_workloads": option(
+        "bool", "Wait until Deployments, StatefulSets and DaemonSets are rolled out and Jobs complete.", default=True
+    ),
+    "ready": READY,
+}
+
+
+def work(params: Params, runtime: Runtime) -> Result:
+    given = params["objects"] if params["state"] == "present" else []
+    check_size("objects", given)
+    problems = [
+        f"objects[{n}] needs apiVersion, kind and metadata.name" for n, one in enumerate(given) if not is_object(one)
+    ]
+    if problems := problems + problems_in(params["ready"]):
+        raise GroundworkError(bulleted("The objects are not valid:", problems))
+    with connected(params, runtime) as cluster:
+        catalog = Catalog(cluster)
+        objects = [_placed(catalog, one, given) for one in given]
+        kind = KubeObject(catalog, scope_of(params["owner"], params["part"]), objects)
+        first = _first_come(objects)
+        wants = [Want(kind, key_of(one), key_of(one), after=_needs(one, objects, first)) for one in objects]
+        result = reconcile(Part([kind], wants), params | {"wait": True}, runtime)
+        if given and params["phase"] in ("all", "apply") and not runtime.check_mode and not result.get("failed"):
+            return result | _wait(catalog, objects, params, runtime)
+        return result
+
+
+def _placed(catalog: Catalog, one: Object, objects: list[Object]) -> Object:
+    """With a namespace if and only if its kind has one, since that is part of its key."""
+    kind = catalog.kind(one["apiVersion"], one["kind"])
+    metadata = dict(one["metadata"])
+    if kind is None:
+        defined = (kind_defined_by(crd) for crd in objects if crd["kind"] == CRD and "spec" in crd)
+        kind = next((each for each in defined if each.kind == one["kind"]), None)
+    if kind and not kind.namespaced:
+        metadata.pop("namespace", None)
+    elif kind and not metadata.get("namespace"):
+        raise GroundworkError(f"{title(one)} needs metadata.namespace.")
+    return one | {"metadata": metadata}
+
+
+def _first_come(objects: list[Object]) -> dict[tuple[str, ...], str]:
+    """The keys of the namespaces, CRDs and Secrets, by the way in which other objects name them."""
+    first: dict[tuple[str, ...], str] = {}
+    for one in objects:
+        if one["kind"] == CRD:
+            spec = one.get("spec") or {}
+            first[CRD, spec.get("group", ""), spec.get("names", {}).get("kind")] = key_of(one)
+        elif one["kind"] in ("Namespace", "Secret"):
+            first[one["kind"], one["metadata"].get("namespace", ""), one["metadata"]["name"]] = key_of(one)
+    return first
+
+
+def _needs(one: Object, objects: list[Object], first: dict[tuple[str, ...], str]) -> tuple[str, ...]:
+    if one["kind"] in WEBHOOKS:
+        # Last, or a webhook whose server is not up yet would refuse the rest.
+        return tuple(key_of(other) for other in objects if other["kind"] not in WEBHOOKS)
+    named: list[tuple[str, ...]] = [
+        ("Namespace", "", one["metadata"].get("namespace")),
+        (CRD, group_of(one["apiVersion"]), one["kind"]),
+    ]
+    named += [
+        ("Secret", *leaf.split("/")[:2]) for leaf in leaves(one) if isinstance(leaf, str) and leaf.count("/") == 2
+    ]
+    return tuple({first[name] for name in named if name in first} - {key_of(one)})
+
+
+def _wait(catalog: Catalog, objects: list[Object], params: Params, runtime: Runtime) -> Result:
+    waited_for = params["wait_for_workloads"]
+    pending = [one for one in objects if waited_for and group_of(one["apiVersion"]) in ("apps", "batch")]
+
+    def probe() -> None:
+        while pending:
+            live = catalog.live(pending[-1])
+            if live is None and pending[-1]["kind"] != "Job":
+                raise NotYet(f"{title(pending[-1])} is gone")
+            if live:
+                rolled_out(live)
+            pending.pop()
+        check_all(catalog, params["ready"], "default")
+
+    try:
+        Waiter(params["wait_timeout"], runtime.progress).until("the objects to be ready", probe)
+    except GroundworkError as error:
+        return {"failed": True, "msg": str(error)}
+    return {}
+
+
+OPERATION = Operation(
+    "Manage a set of Kubernetes objects by server-side apply",
+    (
+        "Namespaces and CRDs go first, and webhook configurations last. The diff is the server's own dry run, with"
+        " Secrets masked.",
+        "Objects of this owner and part that are not listed are deleted, custom resources first. A volume claim, a"
+        " generated secret, and a CRD or namespace in use need O(allow_delete).",
+        "Its keys are C(KIND.GROUP/NAMESPACE/NAME), without the group or namespace where there is none.",
+    ),
+    COMMON_OPTIONS | OPTIONS,
+    work,
+    RETURNS,
+    {"required_if": [("state", "present", ("objects",))]},
+)

@@ -1,0 +1,15 @@
+"""The options that the Kubernetes modules share."""
+
+from __future__ import annotations
+
+from ..operation import option
+from ..reconcile import run
+from . import target
+
+COMMON_OPTIONS = {
+    **{name: spec for name, spec in run.OPTIONS.items() if name != "wait"},
+    "strip_finalizers": option(
+        "bool", "Remove the finalizers of objects that are still there when the wait for them runs out.", default=False
+    ),
+    **target.OPTIONS,
+}

@@ -1,0 +1,21 @@
+"""The one import of the Kubernetes client. It is guarded, or a missing one would abort a run that never uses it."""
+
+from __future__ import annotations
+
+import sys
+
+from ..errors import GroundworkError
+
+try:
+    import kubernetes.client.rest
+    import kubernetes.config.kube_config
+    import urllib3
+except ImportError:
+    kubernetes = urllib3 = None  # type: ignore[assignment]
+
+
+def require_sdk() -> None:
+    if kubernetes is None:
+        raise GroundworkError(
+            f"The Kubernetes client is missing. Install it with: {sys.executable} -m pip install kubernetes"
+        )

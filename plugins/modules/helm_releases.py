@@ -1,0 +1,199 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: helm_releases
+short_description: Manage a whole list of Helm releases
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Releases that don't need each other are installed side by side. One is upgraded only when its chart,
+    version or values differ, when it failed, or when its live objects were edited or deleted.
+  - Releases of this owner and part that are not listed are removed, in reverse order. Deleting a volume
+    claim or a CRD in use needs O(allow_delete).
+  - 'A value may be C({groundwork_secret: NAMESPACE/NAME/KEY}), which is read from that Secret.'
+  - Its keys are C(NAMESPACE/NAME), and C(NAMESPACE) for a namespace that it made.
+extends_documentation_fragment:
+  - groundwork.platform.kube
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  releases:
+    description: All the releases of this part. Only an empty list removes them all.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The release's name.
+        type: str
+        required: true
+      namespace:
+        description: Its namespace.
+        type: str
+        required: true
+      chart:
+        description: A chart's name in the repository, an oci:// reference, or a local folder or archive.
+        type: str
+      repository:
+        description: The URL of a chart repository, or oci://HOST/PATH.
+        type: str
+      version:
+        description: A version or a range, in quotes. Without one, the newest is installed and that version
+          is then kept.
+        type: raw
+      username:
+        description: For the repository or registry.
+        type: str
+      password:
+        description: For the repository or registry.
+        type: str
+      ca_file:
+        description: The CA of the repository or registry.
+        type: str
+      enabled:
+        description: A release that is switched off is removed.
+        type: bool
+        default: true
+      needs:
+        description: Releases that must be ready first, as NAME or NAMESPACE/NAME.
+        type: list
+        elements: str
+        default: []
+      values:
+        description: A list of mappings and file names, merged as by helm -f. A later one wins.
+        type: raw
+      wait:
+        description: Have Helm wait until the workloads are ready.
+        type: bool
+        default: true
+      wait_for_jobs:
+        description: Have it wait for Jobs too.
+        type: bool
+        default: false
+      timeout:
+        description: For each wait, in seconds or as in 10m.
+        type: str
+        default: '300'
+      rollback_on_failure:
+        description: Undo an upgrade or a first install that fails.
+        type: bool
+        default: false
+      create_namespace:
+        description: Make the namespace if it is missing.
+        type: bool
+        default: true
+      ready:
+        description: What must hold for it to count as ready. Each entry has one of crd, webhook, condition,
+          secret and load_balancer.
+        type: list
+        elements: dict
+        default: []
+        suboptions:
+          crd:
+            description: This CRD, such as widgets.example.org, is established.
+            type: str
+          webhook:
+            description: The admission webhooks answer a dry run of this object.
+            type: dict
+          condition:
+            description: The object of api_version, kind and name has this condition, such as Ready.
+            type: str
+          status:
+            description: The condition's status.
+            type: str
+            default: 'True'
+          api_version:
+            description: Of the object with the condition.
+            type: str
+          kind:
+            description: Of the object with the condition.
+            type: str
+          name:
+            description: Of the object with the condition.
+            type: str
+          secret:
+            description: This Secret has data.
+            type: str
+          keys:
+            description: The keys that the Secret must have filled.
+            type: list
+            elements: str
+            default: []
+          load_balancer:
+            description: This Service has an address.
+            type: str
+          namespace:
+            description: Where it is, if not in the release's namespace.
+            type: str
+      shown_values:
+        description: Patterns of paths, such as ingress.*, whose text the plan may show.
+        type: list
+        elements: str
+        default: []
+      ignore_drift:
+        description: Patterns, such as ConfigMap/app.data.*, of live fields to leave alone.
+        type: list
+        elements: str
+        default: []
+  binary_path:
+    description: Helm 3.17 or later, or Helm 4.
+    type: str
+    default: helm
+"""
+
+EXAMPLES = r"""
+- name: Install an operator, and then the shop that needs it
+  groundwork.platform.helm_releases:
+    owner: shop
+    part: releases
+    kubeconfig: "{{ kubeconfig }}"
+    releases:
+      - name: operator
+        namespace: operators
+        chart: operator
+        repository: "{{ charts }}"
+        version: "1.0.0"
+        ready:
+          - crd: widgets.lab.example.org
+      - name: shop
+        namespace: shop
+        chart: app
+        repository: "{{ charts }}"
+        needs: [operator]
+        values:
+          - replicas: 2
+            password: {groundwork_secret: shop/database/password}
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+releases:
+  type: dict
+  description: The C(chart), C(version) and C(revision) of each.
+  returned: success
+"""
+
+from ..module_utils.helm.part import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()
