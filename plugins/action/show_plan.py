@@ -3,6 +3,7 @@ from __future__ import annotations
 from typing import Any
 
 from ansible import constants
+from ansible.utils.color import stringc
 
 from ..module_utils.errors import GroundworkError, bulleted
 from ..module_utils.operation import Params, Result
@@ -16,14 +17,14 @@ class ActionModule(ControllerAction):
     def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
         results = {stack: args["results"][stack] for stack in args["stacks"]}
         changes = {stack: _gathered(parts, "changes") for stack, parts in results.items()}
+        lines = []
         for stack, entries in changes.items():
-            if entries:
-                self._display.display(f"\n{self.host}: {stack}")
-            for line in render(entries, values=self._task.diff):
-                self._display.display(f"  {line}", color=COLOURS.get(line[0]))
+            lines += ["", f"{self.host}: {stack}"] if entries else []
+            lines += [f"  {_coloured(line)}" for line in render(entries, values=self._task.diff)]
         everything = [entry for entries in changes.values() for entry in entries]
         total = totals(everything) if everything else "nothing to do"
-        self._display.display(f"\nPlan for {self.host}: {total}.")
+        # In one piece, or the plans of several hosts would be mixed.
+        self._display.display("\n".join([*lines, "", f"Plan for {self.host}: {total}."]))
         if refusals := [refusal for parts in results.values() for refusal in _gathered(parts, "refusals")]:
             raise GroundworkError(bulleted(f"The plan for {self.host} is refused, and nothing was changed:", refusals))
         deletes = sum(entry["action"] == "delete" for entry in everything)
@@ -34,3 +35,7 @@ class ActionModule(ControllerAction):
 
 def _gathered(parts: list[Result], field: str) -> list[Any]:
     return [item for part in parts for item in part[field]]
+
+
+def _coloured(line: str) -> str:
+    return stringc(line, COLOURS[line[0]]) if line[0] in COLOURS else line

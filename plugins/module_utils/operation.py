@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NoReturn
 
 from ansible.module_utils.basic import AnsibleModule
@@ -34,6 +38,18 @@ class Runtime:
     exit_if_abandoned: Callable[[], None] = lambda: None
     # A private folder that lasts as long as the playbook, where there is one.
     scratch: str | None = None
+
+    def remembered(self, name: str, work: Callable[[], Any]) -> Any:
+        """Work out plain data once for all the tasks of a playbook."""
+        if not self.scratch:
+            return work()
+        path = Path(self.scratch) / f"remembered-{hashlib.sha256(name.encode()).hexdigest()}"
+        if not path.exists():
+            text = json.dumps(work())
+            with tempfile.NamedTemporaryFile("w", dir=self.scratch, delete=False) as file:
+                file.write(text)
+            Path(file.name).replace(path)
+        return json.loads(path.read_text())
 
 
 @dataclass(frozen=True)

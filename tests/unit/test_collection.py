@@ -4,6 +4,8 @@ import json
 import subprocess
 
 import pytest
+from ansible_collections.groundwork.platform.plugins.module_utils.helm import records
+from ansible_collections.groundwork.platform.plugins.module_utils.kube import labels
 from ansible_collections.groundwork.platform.plugins.module_utils.oci import marks
 from ansible_collections.groundwork.platform.plugins.module_utils.oci.kinds.image import source_digest
 from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Scope
@@ -33,6 +35,12 @@ def test_the_marks_that_clouds_hold_keep_their_format():
     scope = Scope("stack/region/name", "network")
     assert marks.owner_tags(scope, "vcn") == {"groundwork-owner": "stack/region/name", "groundwork-key": "network/vcn"}
     assert marks.rule_description(scope) == "groundwork-owner=stack/region/name"
+    assert labels.owner_labels(Scope("stack", "part")) == {"groundwork-owner": "stack", "groundwork-part": "part"}
+    assert (records.SOURCE, records.LEVEL, records.TIMEOUT) == (
+        "groundwork-source",
+        "groundwork-level",
+        "groundwork-timeout",
+    )
     assert marks.ENTRIES == "groundwork-entries"
     assert marks.entry_mark("definedTags", "openshift-tour.openshift-resource") == "56ca6f"
     assert (

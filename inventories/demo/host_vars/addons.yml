@@ -2,30 +2,32 @@
 groundwork_kubeconfig: "{{ lab_kubeconfig }}"
 
 helm_releases:
-  - &from_the_lab
-    repository: "{{ lab_charts.url }}"
-    username: "{{ lab_charts.username }}"
-    password: "{{ lab_charts.password }}"
-    version: "1.0.0"
-    name: database
+  - name: database
     namespace: shop
     chart: store
+    <<: &from_the_lab
+      repository: "{{ lab_charts.url }}"
+      username: "{{ lab_charts.username }}"
+      password: "{{ lab_charts.password }}"
+      version: "1.0.0"
 
-  - <<: *from_the_lab
-    name: operator
+  - name: operator
     namespace: operators
     chart: operator
+    <<: *from_the_lab
     ready:
       - crd: widgets.lab.example.org
 
-  - <<: *from_the_lab
-    name: widget
+  - name: widget
+    namespace: shop
     chart: widget
+    <<: *from_the_lab
     needs: [operator]
 
-  - <<: *from_the_lab
-    name: web
+  - name: web
+    namespace: shop
     chart: app
+    <<: *from_the_lab
     needs: [database]
     values:
       - replicas: 2

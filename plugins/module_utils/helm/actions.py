@@ -32,7 +32,7 @@ class Actions:
 
     def upgrade(self, spec: Spec, chart: Chart, values: dict[str, Any], labels: dict[str, str]) -> None:
         given = spec.given
-        switches = {"--wait": given["wait"], "--wait-for-jobs": given["wait_for_jobs"]}
+        switches = {self._helm.wait_flag: given["wait"], "--wait-for-jobs": given["wait_for_jobs"]}
         switches["--take-ownership"] = self._cluster.params["adopt"]
         flags = ["--install", "--reset-values", *(flag for flag, on in switches.items() if on), *self._helm.apply_flags]
         flags += [self._helm.values_file(values), "--labels=" + ",".join(map("=".join, labels.items()))]
@@ -103,7 +103,7 @@ class Actions:
         good = [one.revision for one in before if one.status == "deployed"]
         try:
             if good:
-                waiting = ["--wait"] if spec.given["wait"] else []
+                waiting = [self._helm.wait_flag] if spec.given["wait"] else []
                 self._run("rollback", spec.key, spec.timeout, str(good[-1]), *waiting, *self._helm.apply_flags)
                 return f"it was rolled back to revision {good[-1]}"
             if before:

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +34,17 @@ class Helm:
         self._cluster = cluster
         self._once = Once()
         kept = {name: value for name, value in os.environ.items() if not name.startswith(_OVERRIDES)}
-        self._environment = kept | {
-            "KUBECONFIG": str(cluster.kubeconfig),
-            "HELM_CACHE_HOME": str(cluster.folder / "cache"),
-            "HELM_REPOSITORY_CACHE": str(cluster.folder / "cache" / "repository"),
-            "HELM_REPOSITORY_CONFIG": str(cluster.folder / "repositories.yaml"),
-        }
+        # Helm lives for a moment, and with Go's default spends a fifth of that collecting garbage.
+        self._environment = (
+            {"GOGC": "300"}
+            | kept
+            | {
+                "KUBECONFIG": str(cluster.kubeconfig),
+                "HELM_CACHE_HOME": str(cluster.folder / "cache"),
+                "HELM_REPOSITORY_CACHE": str(cluster.folder / "cache" / "repository"),
+                "HELM_REPOSITORY_CONFIG": str(cluster.folder / "repositories.yaml"),
+            }
+        )
 
     @property
     def major(self) -> int:
@@ -48,6 +54,11 @@ class Helm:
     def apply_flags(self) -> list[str]:
         # Helm 3's way of patching under both, so that either can take over from the other with no field conflicts.
         return ["--server-side=false"] if self.major == 4 else []
+
+    @property
+    def wait_flag(self) -> str:
+        # Helm 3's idea of ready under both. Helm 4's own does not wait for a load balancer's address.
+        return "--wait=legacy" if self.major == 4 else "--wait"
 
     def run(self, *arguments: str, stdin: str = "", doing: str = "") -> str:
         assert self.major
@@ -60,7 +71,9 @@ class Helm:
         return f"--values={Path(file.name).name}"
 
     def _read_version(self) -> int:
-        text = self._run(("version", "--template={{.Version}}"), "", "").strip()
+        name = f"helm {self._cluster.params['binary_path']} {os.environ.get('PATH')}"
+        ask = partial(self._run, ("version", "--template={{.Version}}"), "", "")
+        text = self._cluster.runtime.remembered(name, ask).strip()
         version = tuple(map(int, re.findall(r"\d+", text)[:2]))
         if version < OLDEST or version[0] not in MAJORS:
             raise GroundworkError(f"Helm {text} is not supported. Use Helm {OLDEST[0]}.{OLDEST[1]} or later, or Helm 4")

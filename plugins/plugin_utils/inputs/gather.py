@@ -5,14 +5,17 @@ from __future__ import annotations
 import difflib
 import json
 from collections.abc import Collection, Mapping
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
+from ansible import constants
 from ansible.errors import AnsibleError
 from pydantic import Secret, SecretStr, ValidationError
 from pydantic.fields import FieldInfo
 
 from ...module_utils.errors import GroundworkError
+from ...module_utils.operation import Runtime
 from ...module_utils.redaction import MASK, without_tokens
 from ..actions import native
 from .declare import Inputs, allowed_by, locate
@@ -95,7 +98,7 @@ class Gatherer:
         files, broken = [], False
         for name in names if isinstance(names, list) else [names]:
             try:
-                files.append(read_tfvars(locate(str(name), self.folders)))
+                files.append(_read_once(locate(str(name), self.folders)))
             except (ValueError, GroundworkError) as error:
                 broken = True
                 self.problems.append(f"{variable}: {error}")
@@ -122,6 +125,13 @@ class Gatherer:
                 continue
             if close := difflib.get_close_matches(name.lower(), known, 1, VERY_CLOSE):
                 self.problems.append(f"{name} is not an input. Did you mean {close[0]}?")
+
+
+def _read_once(path: Path) -> list[Given]:
+    """Loading the HCL parser takes longer than a task, so later tasks and other hosts get what the first one read."""
+    status, run = path.stat(), Runtime(scratch=constants.DEFAULT_LOCAL_TMP)
+    name = f"tfvars {path} {status.st_mtime_ns} {status.st_size}"
+    return [Given(*entry) for entry in run.remembered(name, lambda: [astuple(one) for one in read_tfvars(path)])]
 
 
 def _has_entries(field: FieldInfo) -> bool:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import hcl2
 from ansible.plugins.loader import filter_loader, lookup_loader
 
 
 def warm_up() -> None:
-    hcl2.parses_to_tree('name = "value"')
     filter_loader.get("ansible.builtin.default")
     lookup_loader.get("groundwork.platform.secret_input", class_only=True)
     filter_loader.get("groundwork.platform.oci_openshift_outputs")

@@ -4,6 +4,7 @@ import contextlib
 import json
 import socket
 import threading
+import traceback
 from collections.abc import Callable
 from http.client import HTTPException
 
@@ -24,7 +25,11 @@ class Watch:
     def _run(self) -> None:
         while not self._stopping.is_set():
             with contextlib.suppress(OSError, HTTPException, json.JSONDecodeError):
-                self._follow()
+                try:
+                    self._follow()
+                except KubeError:
+                    # As a controller would: say so, and look at everything again.
+                    traceback.print_exc()
             self._stopping.wait(0.2)
 
     def _follow(self) -> None:
