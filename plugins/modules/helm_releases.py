@@ -137,7 +137,7 @@ options:
         elements: str
         default: []
       ignore_drift:
-        description: Patterns, such as ConfigMap/app.data.*, of live fields to leave alone.
+        description: Patterns, such as ConfigMap/app.data.*, of live fields whose edits cause no upgrade.
         type: list
         elements: str
         default: []

@@ -2,7 +2,11 @@ import json
 
 import pytest
 from ansible_collections.groundwork.platform.plugins.module_utils.errors import GroundworkError
-from ansible_collections.groundwork.platform.plugins.module_utils.helm.values import merged_values, value_differences
+from ansible_collections.groundwork.platform.plugins.module_utils.helm.values import (
+    hidden_texts,
+    merged_values,
+    value_differences,
+)
 from ansible_collections.groundwork.platform.plugins.module_utils.kube.go_yaml import documents, dump
 from hypothesis import given
 from hypothesis import strategies as st
@@ -48,6 +52,12 @@ def test_only_harmless_or_listed_values_show():
         "values.auth.on",
         "values.ingress.path",
     }
+
+
+def test_credentials_under_a_harmless_name_and_pieces_of_a_password_are_hidden():
+    new = {"repository": "https://me:marker@example.com/x", "host": "example.com?token=marker", "password": "*marker!"}
+    assert "marker" not in str(value_differences({}, new, [], []))
+    assert "marker" in hidden_texts(new, [])
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ..errors import GroundworkError, bulleted
-from ..kube.catalog import CRD, Catalog, is_custom
-from ..kube.removal import instances, wait_until_gone
+from ..kube.catalog import CRD, Catalog, is_custom, title
+from ..kube.removal import instances, some_of, wait_until_gone
 from ..waiting import NotYet, Waiter
 from .binary import Helm, HelmFailed
 from .charts import Chart
@@ -109,6 +109,10 @@ class Actions:
             if before:
                 # It has been there since an earlier run, and may hold data by now.
                 return "it has no good revision to roll back to"
+            began = failed.secret["metadata"]["creationTimestamp"]
+            live = [found for one in failed.objects if (found := self._own(failed, one))]
+            if older := [title(one) for one in live if one["metadata"]["creationTimestamp"] < began]:
+                return f"it was not uninstalled, since {some_of(older)} was there before it"
             self.uninstall(failed)
         except GroundworkError as error:
             return f"undoing it failed too: {error}"

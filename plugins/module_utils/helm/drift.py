@@ -83,15 +83,16 @@ class DriftCheck:
 
     def _edited(self, one: Object, live: Object, namespace: str) -> list[Path]:
         found = dict(_differing(_comparable(one), live, _holders(live), ()))
-        if not any(found.values()):
-            return list(found)
-        # A missing field was either removed, or is one that the server drops. Ask it.
+        if not found:
+            return []
+        # The server drops unknown fields and rounds quantities, so ask what putting the object back would change.
         try:
             after = self.put_back(one, namespace, dryRun="All")
         except Refused:
             return list(found)
-        dropped = dict(_differing(_comparable(one), after, _holders(after), ()))
-        return [path for path in found if not dropped.get(path)]
+        nobody = [("", fields) for _, fields in _holders(after)]
+        would_be = dict(_differing(_comparable(one), after, nobody, ()))
+        return [path for path, value in found.items() if path not in would_be or would_be[path] != value]
 
 
 def _ends_by_itself(one: Object) -> bool:
@@ -112,8 +113,8 @@ def _comparable(one: Object) -> Object:
     return stated
 
 
-def _differing(stored: Any, live: Any, holders: Holders, path: Path) -> Iterator[tuple[Path, bool]]:
-    """Each path that somebody changed, and whether it is missing."""
+def _differing(stored: Any, live: Any, holders: Holders, path: Path) -> Iterator[tuple[Path, Any]]:
+    """Each path that somebody changed, and what is there now."""
     if stored in (None, "", [], {}) and not isinstance(stored, bool):
         # A chart leaves a field empty for the server or a controller to fill.
         return
@@ -124,12 +125,12 @@ def _differing(stored: Any, live: Any, holders: Holders, path: Path) -> Iterator
     elif live is ABSENT or live is None:
         # The server leaves out false and 0.
         if stored:
-            yield path, True
+            yield path, ABSENT
     elif isinstance(stored, list) and isinstance(live, list) and (pairs := _paired(stored, live, holders)):
         for name, item, live_item, item_holders in pairs:
             yield from _differing(item, live_item, item_holders, (*path, name))
     elif not same(stored, live) and _by_hand(holders, path):
-        yield path, False
+        yield path, live
 
 
 def _below(holders: Holders, step: str) -> Holders:

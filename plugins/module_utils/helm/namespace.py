@@ -60,7 +60,7 @@ class Namespace(Kind):
 
         def goes(one: Object) -> bool:
             left_by_a_hook = "helm.sh/hook" in annotations_of(one) and one["kind"] != "PersistentVolumeClaim"
-            return left_by_a_hook or (self._leaves(one) and not is_kept(one))
+            return (left_by_a_hook or self._leaves(one)) and not is_kept(one)
 
         return [one for one in occupants(self._catalog, name) if not goes(one)]
 

@@ -40,7 +40,10 @@ RELEASE = {
         "list", "Patterns of paths, such as ingress.*, whose text the plan may show.", elements="str", default=[]
     ),
     "ignore_drift": option(
-        "list", "Patterns, such as ConfigMap/app.data.*, of live fields to leave alone.", elements="str", default=[]
+        "list",
+        "Patterns, such as ConfigMap/app.data.*, of live fields whose edits cause no upgrade.",
+        elements="str",
+        default=[],
     ),
 }
 _LABEL = r"[a-z0-9]([a-z0-9-]*[a-z0-9])?"

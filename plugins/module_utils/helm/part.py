@@ -41,7 +41,7 @@ def _part(cluster: Cluster, specs: list[Spec]) -> Part:
     catalog, scope = Catalog(cluster), scope_of(cluster.params["owner"], cluster.params["part"])
     used = dict.fromkeys(spec.namespace for spec in specs)
     release = Release(catalog, scope, specs)
-    namespace = Namespace(catalog, scope, used, release.leaves)
+    namespace = Namespace(catalog, scope, used, release.inventory.leaves)
     part = Part([namespace, release])
     asked_for = {spec.namespace for spec in specs if spec.given["create_namespace"]}
     ours = [name for name in used if namespace.is_ours(name) or (name in asked_for and name not in namespace.live)]

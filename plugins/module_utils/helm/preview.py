@@ -43,8 +43,15 @@ def preview(
         flags = ["--install", "--dry-run=server", "--reset-values", "--take-ownership", "--output=json"]
         return objects_in(json.loads(helm.run("upgrade", *release, *flags, *helm.apply_flags)).get("manifest") or "")
 
-    # A first install is tried offline first, which is much quicker. An upgrade may look up what is there.
-    attempts = [offline] if not exists else [on_the_server, offline] if installed else [offline, on_the_server]
+    # A first install is tried offline first, which is much quicker. Only the server's render is sure to list what an
+    # upgrade deletes or a take-over takes.
+    attempts = (
+        [offline]
+        if not exists
+        else [on_the_server, offline]
+        if installed or catalog.cluster.params["adopt"]
+        else [offline, on_the_server]
+    )
     for attempt in attempts:
         try:
             return _judged(catalog, attempt())

@@ -10,26 +10,26 @@ from typing import Any
 from ..errors import GroundworkError
 from ..kube import labels
 from ..kube.catalog import Catalog, title
-from ..kube.cluster import Object, Refused
+from ..kube.cluster import Refused
 from ..kube.readiness import check_all
-from ..kube.removal import data_lost_with, some_of
+from ..kube.removal import some_of
 from ..kube.secrets import contents, require_known, resolved
 from ..reconcile.differences import Difference
 from ..reconcile.model import Change, Found, Kind, Scope, State, Want
-from ..reconcile.parallel import side_by_side
 from ..redaction import Redactor
 from ..waiting import NotYet, Waiter
 from .actions import Actions
 from .binary import Helm, HelmFailed
 from .charts import Chart, Charts, is_exact
+from .consequences import Consequences
 from .drift import DriftCheck
+from .inventory import Inventory
 from .namespace import Namespace
 from .options import Spec
 from .preview import Preview, preview
-from .records import CURRENT, LEVEL, SOURCE, TIMEOUT, Record, is_kept, records, release_of
+from .records import LEVEL, SOURCE, TIMEOUT, Record
 from .values import hidden_texts, value_differences
 
-FLUX_NAME, FLUX_NAMESPACE = "helm.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/namespace"
 # Differences that take no new revision.
 WITHOUT_HELM = ("labels", "ready")
 
@@ -50,26 +50,11 @@ class Release(Kind):
         self._drift = DriftCheck(catalog)
         self._previews: dict[str, Preview] = {}
         self._referred: set[str] = set()
-        # Only ours are fetched whole: a record holds its whole chart.
-        everybody, ours = side_by_side(
-            [
-                partial(cluster.items, "/api/v1/secrets", metadata_only=True, labelSelector=CURRENT),
-                partial(cluster.items, "/api/v1/secrets", labelSelector=f"{CURRENT},{labels.selector(scope)}"),
-            ]
-        )
-        self._revisions: dict[str, dict[int, Record]] = {}
-        for record in records(cluster, everybody + ours):
-            self._revisions.setdefault(record.key, {})[record.revision] = record
-        self._listed = {key: self._found(revisions[max(revisions)]) for key, revisions in self._revisions.items()}
-
-    def leaves(self, one: Object) -> bool:
-        """Whether a live object is part of, or the record of, a release that is going."""
-        is_record = labels.labels(one).get("owner") == "helm" and one["kind"] == "Secret"
-        key = f"{one['metadata']['namespace']}/{labels.labels(one).get('name')}" if is_record else release_of(one)
-        return key not in self._specs and key in self._listed and self._scope.key_of(self._listed[key]) is not None
+        self.inventory = Inventory(cluster, scope, self._specs)
+        self._consequences = Consequences(catalog, self.inventory, self._drift)
 
     def find(self, parent: Found | None) -> list[Found]:
-        return list(self._listed.values())
+        return [self._found(record) for record in self.inventory.latest.values()]
 
     def compare(self, have: Found, want: Want) -> list[Difference]:
         if have.data.get("just_written"):
@@ -84,7 +69,7 @@ class Release(Kind):
         try:
             with self._masking(change.key):
                 assert self._helm.major
-                return self._examine(change) if change.want else []
+                return self._examine(change) if change.want else self._consequences.trespass(change.key, [])
         except GroundworkError as error:
             return [str(error)]
 
@@ -92,15 +77,8 @@ class Release(Kind):
         seen = self._previews.get(change.key)
         if not change.have or (change.want and not (seen and seen.rendered)):
             return ""
-        namespace = change.have.data["record"].namespace
-        staying = {_identity(one, namespace) for one in seen.objects} if seen else set()
-        stored = {
-            _identity(one, namespace): one for record in self._revisions[change.key].values() for one in record.objects
-        }
-        going = [one for identity, one in stored.items() if identity not in staying and not is_kept(one)]
-        live = [found for one in going if (found := self._drift.live(one, namespace))]
-        lost = [text for one in live if (text := data_lost_with(self._catalog, one, self.leaves))]
-        return f"the {'upgrade' if change.want else 'uninstall'} would delete {'; '.join(lost)}" if lost else ""
+        lost = self._consequences.loss(change.key, seen.objects if seen else [])
+        return f"the {'upgrade' if change.want else 'uninstall'} would delete {lost}" if lost else ""
 
     def create(self, want: Want, parent: Found | None) -> Found:
         return self._write(self._specs[want.key], None, upgrade=True)
@@ -128,21 +106,10 @@ class Release(Kind):
         return facts.get(name, found.id)
 
     def _found(self, record: Record, **more: bool) -> Found:
-        owner, key = labels.marks(record.secret, record.key)
-        if (owner == self._scope.owner or record.key in self._specs) and any(
-            map(self._run_by_flux, record.objects[:1])
-        ):
-            owner, key = "Flux", None
+        owner, key = self.inventory.marks.get(record.key, (None, None))
         # A failed release is upgraded, never deleted and made again: it may hold data.
         state = State.DYING if record.status.startswith("uninstall") else State.READY
         return Found(self, record.key, record.key, owner, key, {"record": record, **more}, None, state, record.status)
-
-    def _run_by_flux(self, one: Object) -> bool:
-        name, namespace = map(labels.labels(one).get, (FLUX_NAME, FLUX_NAMESPACE))
-        paths = (
-            f"/apis/helm.toolkit.fluxcd.io/{v}/namespaces/{namespace}/helmreleases/{name}" for v in ("v2", "v2beta1")
-        )
-        return bool(name) and any(map(self._cluster.get, paths))
 
     def _labels(self, spec: Spec) -> dict[str, str]:
         ours = {SOURCE: self._charts.fingerprint(spec.source), LEVEL: str(spec.level), TIMEOUT: str(spec.timeout)}
@@ -193,24 +160,23 @@ class Release(Kind):
         chart = self._chart(spec, record)
         if spec.source.is_local and spec.version and spec.version.removeprefix("v") != chart.version.removeprefix("v"):
             return [f"version is {spec.version}, but the local chart is {chart.version}"]
-        waits = any(need not in self._listed or self._listed[need].status != "deployed" for need in spec.needs)
+        latest = self.inventory.latest
+        waits = any(need not in latest or latest[need].status != "deployed" for need in spec.needs)
         seen = preview(self._helm, self._catalog, spec, chart, self._values(spec), installed=bool(record), waits=waits)
         self._previews[spec.key] = seen
         if seen.unvalidated:
             change.note = "; ".join(filter(None, [change.note, f"not validated: {seen.unvalidated}"]))
         change.details = {"chart": f"{chart.name} {chart.version}", "objects": [title(one) for one in seen.objects]}
-        live = [found for one in seen.objects if (found := self._drift.live(one, spec.namespace))]
-        if by_flux := [title(one) for one in live if self._run_by_flux(one)]:
-            return [f"{some_of(by_flux)} belongs to Flux"]
-        stored = {title(one) for one in record.objects} if record else set()
-        theirs = [one for one in live if release_of(one) != spec.key and title(one) not in stored]
-        if in_releases := [f"{title(one)} of {release_of(one)}" for one in theirs if release_of(one) in self._listed]:
-            return [f"another release has its objects: {some_of(in_releases)}"]
-        if theirs and not self._cluster.params["adopt"]:
-            return [
-                f"{some_of(map(title, theirs))} exists and is not ours. groundwork_adopt: true takes it over in place"
-            ]
-        return []
+        return self._consequences.trespass(spec.key, seen.objects) if seen.rendered else []
+
+    def _vet_again(self, spec: Spec, chart: Chart, values: dict[str, Any]) -> None:
+        """Only now is all that it needs there, so only now is it sure what the chart renders."""
+        objects = preview(self._helm, self._catalog, spec, chart, values, installed=True, waits=False).objects
+        problems, key = self._consequences.trespass(spec.key, objects), self._scope.full_key(spec.key)
+        if key not in self._cluster.params["allow_delete"] and (lost := self._consequences.loss(spec.key, objects)):
+            problems.append(f"the upgrade would delete {lost}. To allow that, list {key} in groundwork_allow_delete")
+        if problems:
+            raise GroundworkError("; ".join(problems))
 
     def _write(self, spec: Spec, record: Record | None, *, upgrade: bool) -> Found:
         marks = self._labels(spec)
@@ -222,7 +188,10 @@ class Release(Kind):
             if upgrade:
                 values = self._values(spec)
                 require_known(values)
-                self._actions.upgrade(spec, self._chart(spec, record), values, marks)
+                chart = self._chart(spec, record)
+                if record or self._cluster.params["adopt"]:
+                    self._vet_again(spec, chart, values)
+                self._actions.upgrade(spec, chart, values, marks)
             latest = self._actions.latest(spec.key)
             if record and upgrade:
                 # Helm patches a custom resource only where the manifest changed, so an edit would survive it.
@@ -239,7 +208,7 @@ class Release(Kind):
         try:
             yield
         except (HelmFailed, Refused) as error:
-            spec, old = self._specs.get(key), list(self._revisions.get(key, {}).values())
+            spec, old = self._specs.get(key), self.inventory.revisions(key)
             shown = spec.given["shown_values"] if spec else []
             secrets = set(self._referred)
             for values in [record.values for record in old] + ([spec.values] if spec else []):
@@ -251,7 +220,3 @@ class Release(Kind):
 
 def _takes_helm(change: Change) -> bool:
     return change.action != "update" or any(one.path[0] not in WITHOUT_HELM for one in change.differences)
-
-
-def _identity(one: Object, namespace: str) -> tuple[str, str]:
-    return title(one), one["metadata"].get("namespace") or namespace

@@ -22,6 +22,8 @@ _HARMLESS = re.compile(
     re.IGNORECASE,
 )
 _SENSITIVE = re.compile(r"pass|secret|token|key|cred|auth|licen[sc]e|salt|(^|\.)pin$", re.IGNORECASE)
+# A URL with a user or a query, or a connection string.
+_CREDENTIALS = re.compile(r"[?=;\n]|@(?!sha256:)|/p/")
 # Shorter text is too likely to be part of an error's own words.
 _SHORTEST_MASKED = 6
 
@@ -72,10 +74,13 @@ def value_differences(old: Any, new: Any, shown: Collection[str], secrets: Colle
 
 def hidden_texts(values: Any, shown: Collection[str]) -> set[str]:
     """What must not appear in an error."""
-    leaves = [(path, value) for path, _, value in changed_paths(ABSENT, values) if not _may_show(path, value, shown)]
-    return {
-        str(value) for path, value in leaves if len(str(value)) >= _SHORTEST_MASKED or _SENSITIVE.search(".".join(path))
-    }
+    texts = set()
+    for path, _, value in changed_paths(ABSENT, values):
+        text, sensitive = str(value), _SENSITIVE.search(".".join(path))
+        if not _may_show(path, value, shown) and (sensitive or len(text) >= _SHORTEST_MASKED):
+            # A parser that trips over a password quotes only a piece of it.
+            texts |= {text, *(re.findall(rf"\w{{{_SHORTEST_MASKED},}}", text) if sensitive else ())}
+    return texts
 
 
 def _may_show(path: Path, value: Any, shown: Collection[str]) -> bool:
@@ -86,4 +91,6 @@ def _may_show(path: Path, value: Any, shown: Collection[str]) -> bool:
         return False
     if any(fnmatchcase(dotted, pattern) for pattern in shown):
         return True
-    return not _SENSITIVE.search(dotted) and (not isinstance(value, str) or bool(_HARMLESS.fullmatch(path[-1])))
+    if _SENSITIVE.search(dotted):
+        return False
+    return not isinstance(value, str) or bool(_HARMLESS.fullmatch(path[-1]) and not _CREDENTIALS.search(value))

@@ -84,6 +84,22 @@ class Catalog:
         kinds = [kind for kind in self._once("kinds", self._all_kinds) if kind.namespaced or not namespace]
         return [item for items in side_by_side(partial(listed, kind) for kind in kinds) for item in items]
 
+    def claims_below(self, one: Object) -> list[Object]:
+        """The volume claims that Kubernetes would collect along with this object, such as an operator's database."""
+        return self._once("claims", self._claims_by_ancestor).get(one["metadata"]["uid"], [])
+
+    def _claims_by_ancestor(self) -> dict[str, list[Object]]:
+        found: dict[str, list[Object]] = {}
+        for claim in self.cluster.items("/api/v1/persistentvolumeclaims", metadata_only=True):
+            owners, seen = list(claim["metadata"].get("ownerReferences") or []), set()
+            # A pod's own claim is scratch space.
+            for owner in (owner for owner in owners if owner["kind"] != "Pod" and owner["uid"] not in seen):
+                seen.add(owner["uid"])
+                found.setdefault(owner["uid"], []).append(claim | {"kind": "PersistentVolumeClaim"})
+                live = self.live(owner | {"metadata": {"name": owner["name"]}}, claim["metadata"]["namespace"])
+                owners += live["metadata"].get("ownerReferences") or [] if live else []
+        return found
+
     def _all_kinds(self) -> list[ApiKind]:
         groups = (self.cluster.get("/apis") or {}).get("groups", [])
         versions = ["v1"] + [version["groupVersion"] for group in groups for version in group["versions"]]

@@ -31,9 +31,10 @@ def _check(catalog: Catalog, given: Params, namespace: str) -> None:
         if empty or not any(data.values()):
             _not_yet(f"Secret/{given['secret']} has no {', '.join(empty) or 'data'}")
     elif given["load_balancer"]:
-        addresses = live("v1", "Service", given["load_balancer"])["status"].get("loadBalancer", {}).get("ingress", [])
+        service = live("v1", "Service", given["load_balancer"])
+        addresses = service["status"].get("loadBalancer", {}).get("ingress", [])
         if not any(one.get("ip") or one.get("hostname") for one in addresses):
-            _not_yet(f"Service/{given['load_balancer']} has no address")
+            _not_yet(f"{title(service)} has no address, and is of type {service['spec']['type']}")
     else:
         _webhook_answers(catalog, given["webhook"], namespace)
 

@@ -9,6 +9,7 @@ from ..waiting import NotYet, Waiter
 from .catalog import CRD, Catalog, annotations_of, kind_defined_by, title
 from .cluster import MERGE, Object
 
+CLAIM = "PersistentVolumeClaim"
 # What a cluster puts into every namespace by itself, or makes again at will.
 _FURNITURE = {
     "ServiceAccount/default",
@@ -27,7 +28,7 @@ def instances(catalog: Catalog, crd: Object) -> list[Object]:
 
 
 def occupants(catalog: Catalog, namespace: str) -> list[Object]:
-    """What somebody put into a namespace. Whatever has an owner goes or stays with that owner."""
+    """What somebody put into a namespace. But for a claim, what has an owner goes or stays with that owner."""
 
     def is_furniture(one: Object) -> bool:
         made_by_openshift = title(one).startswith("RoleBinding/system:") or "openshift.io/" in str(annotations_of(one))
@@ -38,14 +39,17 @@ def occupants(catalog: Catalog, namespace: str) -> list[Object]:
         )
 
     everything = catalog.everything(namespace)
-    return [one for one in everything if not one["metadata"].get("ownerReferences") and not is_furniture(one)]
+    unowned = [one for one in everything if not one["metadata"].get("ownerReferences") or one["kind"] == CLAIM]
+    return [one for one in unowned if not is_furniture(one)]
 
 
 def data_lost_with(catalog: Catalog, live: Object, goes_anyway: Callable[[Object], bool]) -> str:
     """Empty if deleting this object loses nothing that a run could not make again."""
     inside: list[Object] = []
-    if live["kind"] in ("PersistentVolumeClaim", "PersistentVolume"):
+    if live["kind"] in (CLAIM, "PersistentVolume"):
         return title(live)
+    if claims := catalog.claims_below(live):
+        return f"{some_of(map(title, claims))}, which {title(live)} owns"
     if live["kind"] == "StatefulSet" and live["spec"].get("volumeClaimTemplates"):
         retention = live["spec"].get("persistentVolumeClaimRetentionPolicy") or {}
         return f"the volume claims of {title(live)}" if retention.get("whenDeleted") == "Delete" else ""

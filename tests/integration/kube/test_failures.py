@@ -9,7 +9,7 @@ from tests.lab.kube import CHARTS
 from tests.waiting import until
 
 pytestmark = pytest.mark.usefixtures("either_helm")
-BROKEN = {"values": {"image": "example/broken:1"}, "timeout": "4s"}
+BROKEN = {"values": {"image": "example/broken:1"}, "timeout": "10s"}
 
 
 def test_a_failure_skips_what_needs_it_lets_the_others_finish_and_says_why(project, cluster):
@@ -63,7 +63,7 @@ def test_a_failure_is_rolled_back_on_request_and_still_explained(project, cluste
 
 
 def test_a_stale_pending_upgrade_is_waited_out_and_recovered_with_its_data(project, cluster):
-    project.want(release("db", "store", timeout=8))
+    project.want(release("db", "store", timeout=15))
     project.site()
     claim = uid(cluster, path("persistentvolumeclaims", "db-data"))
     upgrade = project.helm_command(

@@ -4,7 +4,6 @@ import contextlib
 import json
 import socket
 import threading
-import traceback
 from collections.abc import Callable
 from http.client import HTTPException
 
@@ -25,17 +24,14 @@ class Watch:
     def _run(self) -> None:
         while not self._stopping.is_set():
             with contextlib.suppress(OSError, HTTPException, json.JSONDecodeError):
-                try:
-                    self._follow()
-                except KubeError:
-                    # As a controller would: say so, and look at everything again.
-                    traceback.print_exc()
+                self._follow()
             self._stopping.wait(0.2)
 
     def _follow(self) -> None:
         with contextlib.closing(self._api.connection(timeout=None)) as connection:
-            # With no resourceVersion, a watch begins with everything that exists.
-            connection.request("GET", f"{self._path}?watch=true", headers=self._api.headers)
+            # With no resourceVersion, a watch begins with everything that exists. It ends now and then, as a
+            # controller's resync does, so that no missed event is missed for good.
+            connection.request("GET", f"{self._path}?watch=true&timeoutSeconds=10", headers=self._api.headers)
             self._socket = connection.sock
             for line in connection.getresponse():
                 event = json.loads(line)

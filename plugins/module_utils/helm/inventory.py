@@ -1,0 +1,62 @@
+"""All the releases of a cluster, and whose each is."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import partial
+
+from ..kube import labels
+from ..kube.cluster import Cluster, Object
+from ..reconcile.model import Scope
+from ..reconcile.parallel import side_by_side
+from .records import CURRENT, Record, records, release_of
+
+FLUX = "Flux"
+_FLUX_LABELS = ("helm.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/namespace")
+
+
+class Inventory:
+    def __init__(self, cluster: Cluster, scope: Scope, wanted: Collection[str]) -> None:
+        self._cluster = cluster
+        self._scope = scope
+        self._wanted = wanted
+        # Only ours are fetched whole: a record holds its whole chart.
+        everybody, ours = side_by_side(
+            [
+                partial(cluster.items, "/api/v1/secrets", metadata_only=True, labelSelector=CURRENT),
+                partial(cluster.items, "/api/v1/secrets", labelSelector=f"{CURRENT},{labels.selector(scope)}"),
+            ]
+        )
+        self._revisions: dict[str, dict[int, Record]] = {}
+        for record in records(cluster, everybody + ours):
+            self._revisions.setdefault(record.key, {})[record.revision] = record
+        self.latest = {key: revisions[max(revisions)] for key, revisions in self._revisions.items()}
+        self.marks = {key: self._marks(record) for key, record in self.latest.items()}
+
+    def revisions(self, key: str) -> list[Record]:
+        """The last good one, and any that failed since."""
+        return list(self._revisions.get(key, {}).values())
+
+    def leaves(self, one: Object) -> bool:
+        """Whether a live object is part of, or the record of, a release that is going."""
+        is_record = labels.labels(one).get("owner") == "helm" and one["kind"] == "Secret"
+        key = f"{one['metadata']['namespace']}/{labels.labels(one).get('name')}" if is_record else release_of(one)
+        return key not in self._wanted and self.marks.get(key) == (self._scope.owner, self._scope.full_key(key))
+
+    def other_release(self, one: Object, key: str) -> str | None:
+        """The release, other than this one, that a live object now belongs to."""
+        other = release_of(one)
+        return other if other != key and other in self.latest else None
+
+    def run_by_flux(self, one: Object) -> bool:
+        name, namespace = map(labels.labels(one).get, _FLUX_LABELS)
+        place = f"namespaces/{namespace}/helmreleases/{name}"
+        return bool(name) and any(
+            self._cluster.get(f"/apis/helm.toolkit.fluxcd.io/{v}/{place}") for v in ("v2", "v2beta1")
+        )
+
+    def _marks(self, record: Record) -> tuple[str | None, str | None]:
+        owner, key = labels.marks(record.secret, record.key)
+        # Flux keeps the labels of a release that it takes over.
+        matters = owner == self._scope.owner or record.key in self._wanted
+        return (FLUX, None) if matters and any(map(self.run_by_flux, record.objects[:1])) else (owner, key)
