@@ -29,9 +29,9 @@ class Watch:
 
     def _follow(self) -> None:
         with contextlib.closing(self._api.connection(timeout=None)) as connection:
-            # With no resourceVersion, a watch begins with everything that exists. It ends now and then, as a
-            # controller's resync does, so that no missed event is missed for good.
-            connection.request("GET", f"{self._path}?watch=true&timeoutSeconds=10", headers=self._api.headers)
+            # Version 0 begins with all that the cache has. With none, the server waits for its cache to reach
+            # etcd's latest version, which for a quiet kind it never does on etcd 3.4.
+            connection.request("GET", f"{self._path}?watch=true&resourceVersion=0", headers=self._api.headers)
             self._socket = connection.sock
             for line in connection.getresponse():
                 event = json.loads(line)
