@@ -27,10 +27,9 @@ lab-down: setup
 	@$(IN_ENV) python -m tests.lab down
 
 generate: setup
-	$(IN_ENV) PYTHONPATH=collections python tools/generate.py
+	$(IN_ENV) PYTHONPATH=collections:.tools/collections python tools/generate.py
 
 bench: setup
-	$(UV) pip install --quiet --no-deps --target .tools/collections --python .tools/venv --requirement tools/collections.txt
 	$(IN_ENV) python -m tests.bench $(ARGS)
 
 .tools/bootstrap/done: tools/bootstrap.txt
@@ -57,5 +56,13 @@ bench: setup
 	$(UV) pip install --quiet --compile-bytecode --python .tools/oldest --requirement $<
 	@touch $@
 
-.tools/env: tools/env.in .tools/venv/done
+# Only these are kept: each collection on the path slows Ansible's tools down.
+.tools/collections/done: tools/collections.txt .tools/venv/done
+	rm -rf .tools/collections && mkdir -p .tools/collections/ansible_collections
+	$(UV) pip install --quiet --no-deps --target .tools/collections/all --python .tools/venv --requirement $<
+	cd .tools/collections && mv all/ansible_collections/amazon all/ansible_collections/kubernetes ansible_collections && rm -rf all
+	.tools/venv/bin/python -m compileall -qq .tools/collections/ansible_collections/amazon/aws/plugins/module_utils
+	@touch $@
+
+.tools/env: tools/env.in .tools/venv/done .tools/collections/done
 	@sed 's|@ROOT@|$(CURDIR)|g' $< > $@

@@ -10,7 +10,8 @@ license:
   - GPL-3.0-or-later
 tags: [cloud, infrastructure, kubernetes, oci, openshift]
 repository: https://example.com/groundwork/platform
-dependencies: {}
+dependencies:
+  amazon.aws: ">=10.0.0"
 build_ignore:
   - .*
   - Makefile

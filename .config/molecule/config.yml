@@ -3,7 +3,7 @@
 prerun: false
 ansible:
   env:
-    ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
+    ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections:${MOLECULE_PROJECT_DIRECTORY}/.tools/collections
     AWS_EC2_METADATA_DISABLED: "true"
   playbooks:
     create: ../shared/create.yml
