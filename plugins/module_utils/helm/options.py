@@ -22,6 +22,9 @@ RELEASE = {
     "version": option(
         "raw", "A version or a range, in quotes. Without one, the newest is installed and that version is then kept."
     ),
+    "initial_version": option(
+        "raw", "Without version, what a first install takes in place of the newest. It never causes an upgrade."
+    ),
     "username": option("str", "For the repository or registry."),
     "password": option("str", "For the repository or registry.", no_log=True),
     "ca_file": option("str", "The CA of the repository or registry."),
@@ -68,6 +71,7 @@ class Spec:
     given: Params
     source: Source
     version: str | None
+    initial_version: str | None
     values: dict[str, Any]
     timeout: int
     needs: tuple[str, ...]
@@ -122,8 +126,10 @@ def specs_of(listed: list[Params]) -> tuple[list[Spec], list[str]]:
     for key, one in enabled.items():
         attempt(key, _check_names, one)
         problems += [f"{key}: {problem}" for problem in problems_in(one["ready"])]
-        parts = [attempt(key, work, one) for work in (_source, _version, _values, _timeout)]
-        specs.append(Spec(one, parts[0], parts[1], parts[2], parts[3], tuple(needs[key]), levels.get(key, 0)))
+        source = attempt(key, _source, one)
+        version, initial = (attempt(key, _version, one, field) for field in ("version", "initial_version"))
+        values, timeout = (attempt(key, work, one) for work in (_values, _timeout))
+        specs.append(Spec(one, source, version, initial, values, timeout, tuple(needs[key]), levels.get(key, 0)))
     return specs, problems
 
 
@@ -166,10 +172,10 @@ def _source(given: Params) -> Source:
     return Source(chart, repository and repository.rstrip("/"), given["username"], given["password"], given["ca_file"])
 
 
-def _version(given: Params) -> str | None:
-    version = given["version"]
+def _version(given: Params, field: str) -> str | None:
+    version = given[field]
     if version is not None and (isinstance(version, bool) or not isinstance(version, str | int)):
-        raise GroundworkError(f"version {version} must be in quotes, or YAML reads 1.10 as 1.1")
+        raise GroundworkError(f"{field} {version} must be in quotes, or YAML reads 1.10 as 1.1")
     return None if version is None else str(version).strip() or None
 
 

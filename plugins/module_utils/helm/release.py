@@ -120,9 +120,8 @@ class Release(Kind):
 
     def _chart(self, spec: Spec, record: Record | None) -> Chart:
         same_chart = record and record.chart["name"] == spec.source.chart.rpartition("/")[2]
-        return self._charts.get(
-            spec.source, spec.version or (record.chart["version"] if record and same_chart else None)
-        )
+        fallback = record.chart["version"] if record and same_chart else spec.initial_version
+        return self._charts.get(spec.source, spec.version or fallback)
 
     def _differences(self, spec: Spec, record: Record) -> Iterator[Difference]:
         wanted = self._labels(spec)
