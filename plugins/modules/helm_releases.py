@@ -47,6 +47,10 @@ options:
         description: A version or a range, in quotes. Without one, the newest is installed and that version
           is then kept.
         type: raw
+      initial_version:
+        description: Without version, what a first install takes in place of the newest. It never causes
+          an upgrade.
+        type: raw
       username:
         description: For the repository or registry.
         type: str

@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 _ROLE = "eks.amazonaws.com/role-arn"
 # Built clusters run these. Changing or adding an entry upgrades their autoscalers; any other minor takes patch 0.
-_AUTOSCALER_PATCHES = {"1.31": 5, "1.32": 7, "1.33": 6, "1.34": 5, "1.35": 2, "1.36": 1}
+_AUTOSCALER_PATCHES = {"1.32": 5, "1.33": 5, "1.34": 4, "1.35": 1}
 _OVERRIDES = ("repository", "version", "username", "password", "ca_file")
 
 
@@ -89,7 +89,8 @@ def _cluster_autoscaler(facts: ClusterFacts) -> Json:
 
 
 def _load_balancer_controller(facts: ClusterFacts) -> Json:
-    tags = UNKNOWN if facts.tags == UNKNOWN else dict(filter(_fits_default_tags, facts.tags.items()))
+    # The chart can't render unless it is a mapping.
+    tags = {UNKNOWN: UNKNOWN} if facts.tags == UNKNOWN else dict(filter(_fits_default_tags, facts.tags.items()))
     return _account("load_balancer_controller", facts) | {
         "clusterName": facts.name,
         # With a hop limit of 1, pods can't ask the metadata service for these.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from . import layouts
-from .packaging import CHARTS, Package, package
+from .packaging import CHARTS, STAND_INS, Package, package
 from .pki import Authority
 from .server import Call, Reply, serving
 
@@ -20,7 +20,8 @@ class ChartServer:
         self._authority = Authority(Path(directory).resolve() / "registry")
         self.ca_file = self._authority.file
         self._stack = contextlib.ExitStack()
-        packages = [package(path.parent.name) for path in sorted(CHARTS.glob("*/Chart.yaml"))]
+        names = [path.parent.name for path in sorted(CHARTS.glob("*/Chart.yaml"))]
+        packages = [package(name) for name in [*names, *STAND_INS]]
         self._packages: dict[str, Package] = {each.file_name: each for each in packages}
         self.publish("app", "1.1.0")
 

@@ -11,6 +11,7 @@ import yaml
 from .api import Json
 
 CHARTS = Path(__file__).resolve().parents[1] / "charts"
+STAND_INS: dict[str, str] = yaml.safe_load((CHARTS / "stand_ins.yaml").read_text())
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,10 @@ class Package:
 
 
 def package(name: str, version: str | None = None) -> Package:
-    source = CHARTS / name
+    source = CHARTS / ("stand-in" if name in STAND_INS else name)
     files = {str(path.relative_to(source)): path.read_bytes() for path in sorted(source.rglob("*")) if path.is_file()}
     metadata = yaml.safe_load(files["Chart.yaml"])
-    metadata["version"] = version or metadata["version"]
+    metadata |= {"name": name, "version": version or STAND_INS.get(name, metadata["version"])}
     files["Chart.yaml"] = yaml.safe_dump(metadata).encode()
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:

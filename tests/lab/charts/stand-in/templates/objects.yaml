@@ -1,0 +1,31 @@
+{{- $account := .Values.serviceAccount | default (.Values.rbac | default dict).serviceAccount | default dict }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $account.name | default .Release.Name }}
+  annotations: {{ $account.annotations | default dict | toJson }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}
+data:
+  values.json: {{ toJson .Values | quote }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  selector:
+    matchLabels:
+      app: {{ .Release.Name }}
+  template:
+    metadata:
+      labels:
+        app: {{ .Release.Name }}
+    spec:
+      serviceAccountName: {{ $account.name | default .Release.Name }}
+      containers:
+        - name: {{ .Chart.Name }}
+          image: "example/{{ .Chart.Name }}:{{ (.Values.image | default dict).tag | default .Chart.Version }}"
