@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psutil
 
+from .aws import AwsLab, Record
 from .kube import ChartServer, KubeLab
 from .oci import OciLab
 from .oci.control import log_entry
@@ -34,6 +35,17 @@ def _start_oci(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
     return lab.env
 
 
+def _start_aws(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
+    lab = stack.enter_context(AwsLab(directory))
+    log = stack.enter_context((lab.directory / "requests.jsonl").open("a", buffering=1))
+
+    def write(record: Record) -> None:  # Without the parameters, which hold passwords.
+        log.write(json.dumps({name: value for name, value in vars(record).items() if name != "params"}) + "\n")
+
+    lab.on_request(write)
+    return lab.env
+
+
 def _start_kube(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
     cluster = stack.enter_context(KubeLab(directory))
     charts = stack.enter_context(ChartServer(directory))
@@ -46,7 +58,7 @@ def _start_kube(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
     }
 
 
-HALVES = {"oci": _start_oci, "kube": _start_kube}
+PARTS = {"oci": _start_oci, "aws": _start_aws, "kube": _start_kube}
 
 
 def serve(directory: Path, only: str | None) -> None:
@@ -54,8 +66,8 @@ def serve(directory: Path, only: str | None) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with contextlib.ExitStack() as stack:
         env: dict[str, str] = {}
-        for half in [only] if only else HALVES:
-            env |= HALVES[half](directory / half, stack)
+        for part in [only] if only else PARTS:
+            env |= PARTS[part](directory / part, stack)
         exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
         write_private(directory / "env", exports.encode())
         write_private(directory / "env.json", json.dumps(env).encode())
@@ -87,6 +99,8 @@ def up(directory: Path, only: str | None) -> None:
             connection.request("GET", "/_lab/snapshot")
             connection.getresponse().read()
         print(f"An empty OCI lab is running at {url}; it logs to {os.path.relpath(directory / 'oci/requests.jsonl')}")
+    if url := env.get("AWS_ENDPOINT_URL"):
+        print(f"An empty AWS lab is running at {url}; it logs to {os.path.relpath(directory / 'aws/requests.jsonl')}")
     if kubeconfig := env.get("LAB_KUBECONFIG"):
         print(f"An empty cluster is running; its kubeconfig is {os.path.relpath(kubeconfig)}")
         print(f"A chart repository is running at {env['LAB_CHARTS_URL']}")
@@ -111,8 +125,8 @@ def down(directory: Path) -> None:
         process = psutil.Process(int((directory / "pid").read_text()))
         if process.cmdline()[1 : len(ours) + 1] == ours:  # The number may have been reused.
             _stop(process)  # The control plane ends with it.
-    for half in HALVES:
-        shutil.rmtree(directory / half, ignore_errors=True)
+    for part in PARTS:
+        shutil.rmtree(directory / part, ignore_errors=True)
     for name in ("env", "env.json", "lab.log", "pid"):
         (directory / name).unlink(missing_ok=True)
     with contextlib.suppress(OSError):  # Other people's files stay.
@@ -123,7 +137,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tests.lab", description=__doc__)
     parser.add_argument("command", choices=("up", "down", "serve"))
     parser.add_argument("--dir", type=Path, default=Path(".lab"), help="where the lab keeps its files (default: .lab)")
-    parser.add_argument("--only", choices=HALVES, help="start one half of the lab (default: both)")
+    parser.add_argument("--only", choices=PARTS, help="start one part of the lab (default: all)")
     options = parser.parse_args()
     if options.command == "down":
         down(options.dir.resolve())

@@ -20,7 +20,9 @@ SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
 
 
 class KubeLab:
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, token_webhook: str | None = None) -> None:
+        """`token_webhook` is the URL of a service that reviews the tokens that the API server does not know."""
+        self._token_webhook = token_webhook
         self.directory = Path(directory).resolve()
         self.kubeconfig = self.directory / "kubeconfig"
         self.audit_log = self.directory / "audit.jsonl"
@@ -75,6 +77,13 @@ class KubeLab:
             "accounts.key": key_pem(new_key()),
             "audit-policy.json": json.dumps(POLICY).encode(),
         }
+        if self._token_webhook:
+            webhook = {
+                "current-context": "lab",
+                "clusters": [{"name": "lab", "cluster": {"server": self._token_webhook}}],
+                "contexts": [{"name": "lab", "context": {"cluster": "lab"}}],
+            }
+            files["webhook.kubeconfig"] = yaml.safe_dump(webhook).encode()
         for name, content in files.items():
             write_private(self.directory / name, content)
 
@@ -87,7 +96,13 @@ class KubeLab:
         ) and all(self.get(f"{roles}/{role}").get("rules") for role in ("view", "edit", "admin"))
 
     def _api_server_flags(self) -> dict[str, object]:
+        webhook = {
+            "authentication-token-webhook-config-file": self.directory / "webhook.kubeconfig",
+            "authentication-token-webhook-version": "v1",
+            "authentication-token-webhook-cache-ttl": "0s",
+        }
         return {
+            **(webhook if self._token_webhook else {}),
             "etcd-servers": self._etcd.url,
             "bind-address": "127.0.0.1",
             "advertise-address": "127.0.0.1",
@@ -155,8 +170,15 @@ class KubeLab:
     def forget_requests(self) -> None:
         self._forgotten = self.audit_log.read_bytes().rfind(b"\n") + 1
 
-    def reset(self) -> None:
-        """Go back to the cluster as it was when it started."""
+    def remember(self) -> None:
+        """Take the present contents as those that `reset` goes back to."""
+        self._etcd.remember()
+
+    def snapshot(self) -> dict[str, Json]:
+        return self._etcd.contents()
+
+    def reset(self, snapshot: dict[str, Json] | None = None) -> None:
+        """Go back to a snapshot, or to the cluster as it was when it started."""
         self.start_api()
-        self._etcd.restore()
+        self._etcd.restore(snapshot)
         self.forget_requests()

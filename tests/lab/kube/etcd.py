@@ -71,28 +71,32 @@ class Etcd:
         entries = {b64decode(entry["key"]).decode(): entry for entry in reply.get("kvs", [])}
         return {key: entry for key, entry in entries.items() if not key.startswith(HEARTBEATS)}
 
-    def remember(self) -> None:
-        """Take what is stored, once it has settled, as the meaning of empty."""
-        while (entries := self._entries(keys_only=False)) != self._baseline:
-            self._baseline = entries
+    def contents(self) -> dict[str, Json]:
+        """What is stored, once it has settled."""
+        before = None
+        while (entries := self._entries(keys_only=False)) != before:
+            before = entries
             time.sleep(QUIET)
+        return entries
 
-    def restore(self) -> None:
+    def remember(self) -> None:
+        """Take what is stored as the meaning of empty."""
+        self._baseline = self.contents()
+
+    def restore(self, contents: dict[str, Json] | None = None) -> None:
         deadline = time.monotonic() + 60
-        while self._undo():  # Again, because a controller may have been in the middle of something.
+        while self._undo(contents or self._baseline):  # Again: a controller may have been in the middle of something.
             if time.monotonic() > deadline:
                 raise RuntimeError("Something keeps writing to the cluster, so it cannot be reset")
             time.sleep(QUIET)
 
-    def _undo(self) -> bool:
+    def _undo(self, wanted: dict[str, Json]) -> bool:
         entries = self._entries()
-        added = sorted(entries.keys() - self._baseline.keys(), key=_deletion_order)
+        added = sorted(entries.keys() - wanted.keys(), key=_deletion_order)
         for key in added:  # One by one: watchers count on each change having a revision of its own.
             self._call("deleterange", key=_encode(key))
         changed = [
-            entry
-            for key, entry in self._baseline.items()
-            if entries.get(key, {}).get("mod_revision") != entry["mod_revision"]
+            entry for key, entry in wanted.items() if entries.get(key, {}).get("mod_revision") != entry["mod_revision"]
         ]
         for entry in changed:
             entry["mod_revision"] = self._call("put", key=entry["key"], value=entry["value"])["header"]["revision"]

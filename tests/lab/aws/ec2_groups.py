@@ -1,0 +1,76 @@
+"""Security groups: what keeps one in use, and the descriptions of rules."""
+
+import re
+from functools import partial
+
+from botocore import xform_name
+
+from . import interfaces
+from .account import Account, handles
+from .errors import AwsError
+from .wire import Json
+
+DESCRIPTION = re.compile(r"[a-zA-Z0-9. _\-:/()#,@\[\]+=&;{}!$*]{0,255}")
+
+
+def _rules(aws: Account) -> list[Json]:
+    return aws.moto.call("ec2", "DescribeSecurityGroupRules", {})["SecurityGroupRules"]
+
+
+def _peer(rule: Json) -> str | None:
+    return rule.get("ReferencedGroupInfo", {}).get("GroupId")
+
+
+@handles("ec2")
+def delete_security_group(aws: Account, params: Json) -> Json:
+    key = params["GroupId"]
+    [group] = aws.moto.call("ec2", "DescribeSecurityGroups", {"GroupIds": [key]})["SecurityGroups"]
+    if group["GroupName"] == "default":
+        raise AwsError("CannotDelete", f'the specified group: "{key}" name: "default" cannot be deleted by a user')
+    message = f"resource {key} has a dependent object"
+    users = [each for each in aws.ec2.enis.values() if key in [group.id for group in each.group_set]]
+    interfaces.refuse_if_any(aws, users, message)
+    if any(_peer(rule) == key != rule["GroupId"] for rule in _rules(aws)):
+        raise AwsError("DependencyViolation", message)
+    return aws.moto.call("ec2", "DeleteSecurityGroup", params)
+
+
+def _note_descriptions(aws: Account, params: Json, egress: bool) -> None:
+    """moto leaves them out of the rules that name a group."""
+    for permission in params.get("IpPermissions", []):
+        for pair in permission.get("UserIdGroupPairs", []):
+            for rule in _rules(aws):
+                ports = permission["IpProtocol"] == "-1" or all(
+                    rule.get(name) == permission.get(name) for name in ("FromPort", "ToPort")
+                )
+                wanted = (params["GroupId"], egress, pair.get("GroupId"), permission["IpProtocol"])
+                if ports and (rule["GroupId"], rule["IsEgress"], _peer(rule), rule["IpProtocol"]) == wanted:
+                    aws["rule_descriptions"][rule["SecurityGroupRuleId"]] = pair.get("Description")
+
+
+def _write_rules(operation: str, aws: Account, params: Json) -> Json:
+    for permission in params.get("IpPermissions", []):
+        for source in permission.get("IpRanges", []) + permission.get("UserIdGroupPairs", []):
+            if not DESCRIPTION.fullmatch(source.get("Description", "")):
+                raise AwsError(
+                    "InvalidParameterValue", f"Invalid rule description. It must match {DESCRIPTION.pattern}"
+                )
+    result = aws.moto.call("ec2", operation, params)
+    _note_descriptions(aws, params, operation.endswith("Egress"))
+    for each in params.get("SecurityGroupRuleDescriptions", []):
+        aws["rule_descriptions"][each["SecurityGroupRuleId"]] = each.get("Description")
+    for each in params.get("SecurityGroupRules", []):
+        aws["rule_descriptions"][each["SecurityGroupRuleId"]] = each["SecurityGroupRule"].get("Description")
+    for rule in result.get("SecurityGroupRules", []):
+        rule["Description"] = aws["rule_descriptions"].get(rule["SecurityGroupRuleId"], rule.get("Description"))
+    return result
+
+
+for _operation in (
+    "AuthorizeSecurityGroupIngress",
+    "AuthorizeSecurityGroupEgress",
+    "UpdateSecurityGroupRuleDescriptionsIngress",
+    "UpdateSecurityGroupRuleDescriptionsEgress",
+    "ModifySecurityGroupRules",
+):
+    handles("ec2", xform_name(_operation))(partial(_write_rules, _operation))

@@ -1,0 +1,166 @@
+"""The order that AWS demands of VPCs, subnets, gateways, addresses and routes."""
+
+from typing import Any
+
+from . import ec2_endpoints, interfaces
+from .account import Account, handles
+from .errors import AwsError
+from .wire import Json
+
+
+def _in_vpc(aws: Account, vpc_id: str) -> list[Any]:
+    return [each for each in aws.ec2.enis.values() if each.subnet.vpc_id == vpc_id]
+
+
+def _address(aws: Account, allocation_id: str | None) -> Any:
+    for address in aws.ec2.addresses:
+        if address.allocation_id == allocation_id:
+            return address
+    raise AwsError("InvalidAllocationID.NotFound", f"The allocation ID '{allocation_id}' does not exist")
+
+
+@handles("ec2")
+def delete_vpc(aws: Account, params: Json) -> Json:
+    vpc_id = params["VpcId"]
+    aws.moto.call("ec2", "DescribeVpcs", {"VpcIds": [vpc_id]})
+    message = f"The vpc '{vpc_id}' has dependencies and cannot be deleted."
+    interfaces.refuse_if_any(aws, _in_vpc(aws, vpc_id), message)
+    if (
+        interfaces.has_gateway(aws, vpc_id)
+        or any(each.vpc_id == vpc_id for zone in aws.ec2.subnets.values() for each in zone.values())
+        or any(each.name != "default" for each in aws.ec2.groups[vpc_id].values())
+        or any(each["VpcId"] == vpc_id for each in ec2_endpoints.live(aws))
+    ):
+        raise AwsError("DependencyViolation", message)
+    result = aws.moto.call("ec2", "DeleteVpc", params)
+    aws.ec2.groups.pop(vpc_id, None)
+    return result
+
+
+@handles("ec2")
+def delete_subnet(aws: Account, params: Json) -> Json:
+    subnet_id = params["SubnetId"]
+    inside = [each for each in aws.ec2.enis.values() if each.subnet.id == subnet_id]
+    interfaces.refuse_if_any(aws, inside, f"The subnet '{subnet_id}' has dependencies and cannot be deleted.")
+    result = aws.moto.call("ec2", "DeleteSubnet", params)
+    for table in aws.ec2.route_tables.values():  # AWS drops the association with the subnet.
+        table._associations = {key: each for key, each in table._associations.items() if each != subnet_id}
+    return result
+
+
+@handles("ec2")
+def detach_internet_gateway(aws: Account, params: Json) -> Json:
+    mapped = {address.eni.id for address in aws.ec2.addresses if address.eni}
+    mapped |= {key for key, held in aws["interfaces"].items() if held["public"]}
+    message = f"Network {params['VpcId']} has some mapped public address(es). Please unmap those public address(es)."
+    interfaces.refuse_if_any(aws, [each for each in _in_vpc(aws, params["VpcId"]) if each.id in mapped], message)
+    return aws.moto.call("ec2", "DetachInternetGateway", params)
+
+
+@handles("ec2")
+def allocate_address(aws: Account, params: Json) -> Json:
+    return aws.moto.call("ec2", "AllocateAddress", {"Domain": "vpc"} | params)
+
+
+@handles("ec2")
+def associate_address(aws: Account, params: Json) -> Json:
+    if instance_id := params.get("InstanceId"):
+        aws.moto.call("ec2", "DescribeInstances", {"InstanceIds": [instance_id]})
+        instance = aws.ec2.get_instance(instance_id)
+        if aws.look(instance_id) or instance.state == "terminated":
+            raise AwsError("InvalidInstanceID", f"The instance '{instance_id}' is not in a valid state for this.")
+        if not interfaces.has_gateway(aws, instance.vpc_id):
+            raise AwsError("Gateway.NotAttached", f"Network {instance.vpc_id} is not attached to any internet gateway")
+    return aws.moto.call("ec2", "AssociateAddress", params)
+
+
+@handles("ec2")
+def release_address(aws: Account, params: Json) -> Json:
+    address = _address(aws, params.get("AllocationId"))
+    if address.association_id:
+        aws.look(aws["interfaces"].get(address.eni and address.eni.id, {}).get("owner", ""))
+        raise AwsError("InvalidIPAddress.InUse", f"Address {address.public_ip} is in use.")
+    return aws.moto.call("ec2", "ReleaseAddress", params)
+
+
+def _end_nat_gateway(aws: Account, key: str, state: str) -> None:
+    aws.ec2.nat_gateways[key].state = state
+    interfaces.unplug(aws, key)
+
+
+@handles("ec2")
+def create_nat_gateway(aws: Account, params: Json) -> Json:
+    [subnet] = interfaces.subnets(aws, [params["SubnetId"]])
+    public = params.get("ConnectivityType") != "private"
+    if public and _address(aws, params.get("AllocationId")).association_id:
+        raise AwsError("Resource.AlreadyAssociated", f"Elastic IP [{params['AllocationId']}] is already associated")
+    if public and not interfaces.has_gateway(aws, subnet.vpc_id):
+        raise AwsError("Gateway.NotAttached", f"Network {subnet.vpc_id} has no Internet gateway attached")
+    result = aws.moto.call("ec2", "CreateNatGateway", params)
+    key = result["NatGateway"]["NatGatewayId"]
+    interface = aws.ec2.nat_gateways[key]._eni
+    interface.description = f"Interface for NAT Gateway {key}"
+    interfaces.adopt(aws, key, interface, "nat_gateway")
+    result["NatGateway"]["State"] = aws.begin(key, "nat_gateway", None).shown = "pending"
+    return result
+
+
+@handles("ec2")
+def delete_nat_gateway(aws: Account, params: Json) -> Json:
+    key = params["NatGatewayId"]
+    if key not in aws.ec2.nat_gateways:
+        raise AwsError("NatGatewayNotFound", f"The Nat Gateway {key} was not found")
+    change = aws.state.changes.get(key)
+    if aws.ec2.nat_gateways[key].state != "deleted" and not (change and change.shown == "deleting"):
+        aws.begin(key, "nat_gateway_delete", _end_nat_gateway, key, "deleted").shown = "deleting"
+    return {"NatGatewayId": key}
+
+
+def _check_target(aws: Account, params: Json) -> None:
+    if key := params.get("NatGatewayId"):
+        gateway = aws.ec2.nat_gateways.get(key)
+        if aws.look(key) or not gateway or gateway.state != "available":
+            raise AwsError("InvalidNatGatewayID.NotFound", f"The nat gateway ID '{key}' does not exist")
+    gateway, table = aws.ec2.internet_gateways.get(params.get("GatewayId")), params["RouteTableId"]
+    if (
+        gateway
+        and table in aws.ec2.route_tables
+        and aws.ec2.route_tables[table].vpc_id != getattr(gateway.vpc, "id", 0)
+    ):
+        message = f"route table {table} and network gateway {gateway.id} belong to different networks"
+        raise AwsError("InvalidParameterValue", message)
+
+
+@handles("ec2")
+def create_route(aws: Account, params: Json) -> Json:
+    _check_target(aws, params)
+    return aws.moto.call("ec2", "CreateRoute", params)
+
+
+@handles("ec2")
+def replace_route(aws: Account, params: Json) -> Json:
+    _check_target(aws, params)
+    return aws.moto.call("ec2", "ReplaceRoute", params)
+
+
+@handles("ec2")
+def delete_route(aws: Account, params: Json) -> Json:
+    if params.get("DestinationPrefixListId") in ec2_endpoints.PREFIX_LISTS.values():
+        raise AwsError("InvalidParameterValue", "cannot remove VPC endpoint route; modify the endpoint instead")
+    return aws.moto.call("ec2", "DeleteRoute", params)
+
+
+@handles("ec2")
+def associate_route_table(aws: Account, params: Json) -> Json:
+    for table in aws.ec2.route_tables.values():
+        if table.id != params["RouteTableId"] and params.get("SubnetId") in table._associations.values():
+            raise AwsError("Resource.AlreadyAssociated", "the specified association conflicts with an existing one")
+    return aws.moto.call("ec2", "AssociateRouteTable", params)
+
+
+@handles("ec2")
+def delete_route_table(aws: Account, params: Json) -> Json:
+    result = aws.moto.call("ec2", "DeleteRouteTable", params)
+    for endpoint in ec2_endpoints.live(aws):
+        endpoint["RouteTableIds"] = [each for each in endpoint["RouteTableIds"] if each != params["RouteTableId"]]
+    return result

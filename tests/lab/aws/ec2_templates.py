@@ -1,0 +1,31 @@
+"""Launch templates: repairs to moto's."""
+
+from .account import Account, handles, pick
+from .ec2_compute import check_launch
+from .ec2_describe import EVERYTHING
+from .wire import Json
+
+
+@handles("ec2")
+def create_launch_template(aws: Account, params: Json) -> Json:
+    check_launch(params["LaunchTemplateData"])
+    # moto would copy the template's own tags into its data.
+    tags = [tag for each in params.pop("TagSpecifications", []) for tag in each.get("Tags", [])]
+    template = aws.moto.call("ec2", "CreateLaunchTemplate", params)["LaunchTemplate"]
+    aws.ec2.create_tags([template["LaunchTemplateId"]], {tag["Key"]: tag.get("Value", "") for tag in tags})
+    return {"LaunchTemplate": template | {"Tags": tags}}
+
+
+@handles("ec2")
+def create_launch_template_version(aws: Account, params: Json) -> Json:
+    check_launch(params["LaunchTemplateData"])
+    if "SourceVersion" in params:
+        query = pick(params, "LaunchTemplateId", "LaunchTemplateName") | {"Versions": [params["SourceVersion"]]}
+        [source] = describe_launch_template_versions(aws, query)["LaunchTemplateVersions"]
+        params["LaunchTemplateData"] = source["LaunchTemplateData"] | params["LaunchTemplateData"]
+    return aws.moto.call("ec2", "CreateLaunchTemplateVersion", params)
+
+
+@handles("ec2")
+def describe_launch_template_versions(aws: Account, params: Json) -> Json:
+    return aws.moto.call("ec2", "DescribeLaunchTemplateVersions", params | EVERYTHING)

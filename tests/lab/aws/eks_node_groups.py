@@ -1,0 +1,223 @@
+"""EKS managed node groups. They start no instances, but hold an interface in each of their subnets."""
+
+import re
+import uuid
+
+from . import eks_access, identity, interfaces
+from .account import Account, handles, now, pick
+from .ec2_catalogue import instance_types
+from .eks_common import NAME, cluster_of, find, in_use, invalid, minor, ready_cluster, start_update
+from .errors import AwsError
+from .wire import Json, model
+
+
+def _group(aws: Account, params: Json) -> Json:
+    return find(cluster_of(aws, params)["groups"], params["nodegroupName"], "node group")
+
+
+def _ready_group(aws: Account, params: Json) -> Json:
+    group = _group(aws, params)
+    aws.require_idle(group["arn"], "ResourceInUseException", f"Nodegroup is {group['status']}", 409)
+    if group["status"] == "CREATE_FAILED":
+        raise AwsError("InvalidRequestException", "Nodegroup cannot be updated as it is currently not in Active State")
+    return group
+
+
+def _check_sizes(sizes: Json) -> Json:
+    if sizes["maxSize"] < 1 or sizes["minSize"] < 0:
+        raise invalid("maxSize must be at least 1, and minSize at least 0")
+    if sizes["minSize"] > sizes["desiredSize"]:
+        raise invalid(f"Minimum capacity {sizes['minSize']} can't be greater than desired size {sizes['desiredSize']}")
+    if sizes["desiredSize"] > sizes["maxSize"]:
+        raise invalid(f"desired capacity {sizes['desiredSize']} can't be greater than max size {sizes['maxSize']}")
+    return sizes
+
+
+def _check_image(image: str, version: str) -> None:
+    if image not in model("eks").shape_for("AMITypes").enum:
+        raise invalid(f"AMI Type {image} is not valid")
+    if image.startswith("AL2_") and minor(version) > 32:
+        raise invalid(f"AMI Type {image} is only supported for kubernetes versions 1.32 or earlier")
+
+
+def _check_types(names: list[str], image: str) -> None:
+    for name in names:
+        if name not in instance_types():
+            raise invalid(f"The following supplied instance types do not exist: [{name}]")
+        arm = "arm64" in instance_types()[name]["ProcessorInfo"]["SupportedArchitectures"]
+        if image != "CUSTOM" and arm != ("ARM" in image):
+            raise invalid(f"[{name}] is not a valid instance type for requested amiType {image}")
+
+
+def _check_taints(taints: list[Json]) -> None:
+    for taint in taints:
+        if taint.get("effect") not in ("NO_SCHEDULE", "NO_EXECUTE", "PREFER_NO_SCHEDULE"):
+            raise invalid(f"Invalid taint effect: {taint.get('effect')}")
+
+
+def _template(aws: Account, wanted: Json) -> tuple[Json, Json]:
+    """How EKS reports the template, and the contents of that version."""
+    if ("id" in wanted) == ("name" in wanted):
+        raise invalid("Either provide launch template ID or launch template name in the request.")
+    which = {"LaunchTemplateId": wanted["id"]} if "id" in wanted else {"LaunchTemplateName": wanted["name"]}
+    try:
+        query = which | {"Versions": [wanted.get("version", "$Default")]}
+        [found] = aws.call("ec2", "DescribeLaunchTemplateVersions", query)["LaunchTemplateVersions"]
+    except AwsError as error:
+        raise invalid(f"Launch template could not be found: {error.message}") from error
+    reference = {"id": found["LaunchTemplateId"], "name": found["LaunchTemplateName"]}
+    return reference | {"version": str(found["VersionNumber"])}, found["LaunchTemplateData"]
+
+
+def _security_groups(aws: Account, cluster: Json, data: Json) -> list[str]:
+    config = cluster["resourcesVpcConfig"]
+    inner = [group for each in data.get("NetworkInterfaces", []) for group in each.get("Groups", [])]
+    groups = data.get("SecurityGroupIds") or inner or [config["clusterSecurityGroupId"]]
+    return interfaces.check_groups(aws, groups, config["vpcId"], "InvalidParameterException")
+
+
+def _plug(aws: Account, group: Json) -> None:
+    interfaces.plug(aws, group["arn"], group["subnets"], group["security_groups"], f"Node of {group['nodegroupName']}")
+
+
+def _release(version: str) -> Json:
+    return {"version": version, "releaseVersion": f"{version}.1-20260115"}
+
+
+@handles("eks")
+def create_nodegroup(aws: Account, params: Json) -> Json:
+    cluster, name = ready_cluster(aws, params), params["nodegroupName"]
+    if not NAME.fullmatch(name) or len(name) > 63:
+        raise invalid(f"The nodegroup name must match {NAME.pattern} and have at most 63 characters")
+    if name in cluster["groups"]:
+        raise in_use(f"NodeGroup already exists with name {name} and cluster name {cluster['name']}")
+    if not identity.can_assume(aws, params["nodeRole"], "ec2.amazonaws.com"):
+        raise invalid(f"The role {params['nodeRole']} does not exist, or could not be assumed by ec2.amazonaws.com")
+    for subnet in interfaces.subnets(aws, params["subnets"], "InvalidParameterException"):
+        if subnet.vpc_id != cluster["resourcesVpcConfig"]["vpcId"]:
+            raise invalid(f"Subnet {subnet.id} is not in the cluster's VPC")
+    if params.get("version", cluster["version"]) != cluster["version"]:
+        raise invalid(f"Nodegroup Kubernetes version should be equal to Cluster version {cluster['version']}")
+    group, data = {"diskSize": 20, "instanceTypes": ["t3.medium"]}, {}
+    if "launchTemplate" in params:
+        params["launchTemplate"], data = _template(aws, params["launchTemplate"])
+        group = {} if "InstanceType" in data else pick(group, "instanceTypes")
+        if pick(params, "diskSize", "remoteAccess"):
+            raise invalid("Disk size and remote access must be specified within the launch template.")
+        if params.get("instanceTypes") and "InstanceType" in data:
+            raise invalid("Cannot specify instance types in launch template and API request")
+    arn = aws.arn("eks", f"nodegroup/{cluster['name']}/{name}/{uuid.uuid4()}")
+    group |= {
+        "amiType": "AL2023_x86_64_STANDARD",
+        "capacityType": "ON_DEMAND",
+        "labels": {},
+        "tags": {},
+        "updateConfig": {"maxUnavailable": 1},
+        **params,
+        **_release(cluster["version"]),
+        "scalingConfig": _check_sizes({"minSize": 1, "maxSize": 2, "desiredSize": 2} | params.get("scalingConfig", {})),
+        "taints": params.get("taints") or None,
+        "nodegroupArn": arn,
+        "status": "CREATING",
+        "createdAt": now(),
+        "modifiedAt": now(),
+        "health": {"issues": []},
+        # The rest is the lab's own, and is not sent.
+        "arn": arn,
+        "updates": {},
+        "security_groups": _security_groups(aws, cluster, data),
+    }
+    _check_image(group["amiType"], cluster["version"])
+    _check_types(group.get("instanceTypes") or [data["InstanceType"]], group["amiType"])
+    _check_taints(params.get("taints", []))
+    cluster["groups"][name] = group
+    eks_access.add_node_entry(aws, cluster, group["nodeRole"])
+    _plug(aws, group)
+    failures = [text for pattern, text in aws.settings.failing_node_groups.items() if re.fullmatch(pattern, name)]
+    issues = [{"code": "NodeCreationFailure", "message": text, "resourceIds": []} for text in failures]
+    resources = {"autoScalingGroups": [{"name": f"eks-{name}-{arn.rpartition('/')[2]}"}]}
+    status = "CREATE_FAILED" if issues else "ACTIVE"
+    aws.later(arn, "node_group", group, status=status, health={"issues": issues}, resources=resources)
+    return {"nodegroup": group}
+
+
+@handles("eks")
+def describe_nodegroup(aws: Account, params: Json) -> Json:
+    group = _group(aws, params)
+    aws.look(group["arn"])
+    return {"nodegroup": group}
+
+
+@handles("eks")
+def list_nodegroups(aws: Account, params: Json) -> Json:
+    groups = cluster_of(aws, params)["groups"]
+    for group in groups.values():
+        if group["status"] == "DELETING":
+            aws.look(group["arn"])
+    return {"nodegroups": sorted(groups)}
+
+
+def _new_labels(old: dict[str, str], change: Json) -> dict[str, str]:
+    added, removed = change.get("addOrUpdateLabels", {}), change.get("removeLabels", [])
+    if added.keys() & set(removed):
+        raise invalid("A label cannot be both updated and removed")
+    return {key: value for key, value in (old | added).items() if key not in removed}
+
+
+def _new_taints(old: list[Json], change: Json) -> list[Json] | None:
+    _check_taints(change.get("addOrUpdateTaints", []))
+    kept, added, removed = (
+        {(each["key"], each.get("effect")): each for each in taints}
+        for taints in (old, change.get("addOrUpdateTaints", []), change.get("removeTaints", []))
+    )
+    if added.keys() & removed.keys():
+        raise invalid("A taint cannot be both updated and removed")
+    return [each for key, each in (kept | added).items() if key not in removed] or None
+
+
+@handles("eks")
+def update_nodegroup_config(aws: Account, params: Json) -> Json:
+    group = _ready_group(aws, params)
+    if not pick(params, "labels", "taints", "scalingConfig", "updateConfig", "nodeRepairConfig"):
+        raise invalid("At least one of labels, taints, scalingConfig and updateConfig must be given")
+    values = {
+        **pick(params, "updateConfig", "nodeRepairConfig"),
+        "scalingConfig": _check_sizes(group["scalingConfig"] | params.get("scalingConfig", {})),
+        "labels": _new_labels(group["labels"], params.get("labels", {})),
+        "taints": _new_taints(group["taints"] or [], params.get("taints", {})),
+    }
+    return start_update(aws, group, "ConfigUpdate", "node_group_config", values)
+
+
+@handles("eks")
+def update_nodegroup_version(aws: Account, params: Json) -> Json:
+    cluster, group = ready_cluster(aws, params), _ready_group(aws, params)
+    version = params.get("version", cluster["version"])
+    if version not in (cluster["version"], group["version"]):
+        raise invalid(f"Requested Nodegroup Kubernetes version {version} is not the cluster's, {cluster['version']}")
+    _check_image(group["amiType"], version)
+    values = _release(version)
+    if "launchTemplate" in params:
+        values["launchTemplate"], data = _template(aws, params["launchTemplate"])
+        if values["launchTemplate"]["id"] != group.get("launchTemplate", {}).get("id"):
+            raise invalid("The launch template must be the one that the node group was created with")
+        values["security_groups"] = _security_groups(aws, cluster, data)
+    return start_update(aws, group, "VersionUpdate", "node_group_roll", values, _plug)
+
+
+def _deleted(aws: Account, cluster: Json, group: Json) -> None:
+    del cluster["groups"][group["nodegroupName"]]
+    interfaces.unplug(aws, group["arn"])
+    if all(each["nodeRole"] != group["nodeRole"] for each in cluster["groups"].values()):
+        cluster["entries"].pop(group["nodeRole"], None)
+
+
+@handles("eks")
+def delete_nodegroup(aws: Account, params: Json) -> Json:
+    group = _group(aws, params)
+    if group["status"] == "UPDATING":
+        aws.require_idle(group["arn"], "ResourceInUseException", "Nodegroup has an update in progress", 409)
+    if group["status"] != "DELETING":
+        group["status"] = "DELETING"
+        aws.begin(group["arn"], "node_group_delete", _deleted, cluster_of(aws, params), group)
+    return {"nodegroup": group}

@@ -1,0 +1,148 @@
+"""What every request goes through: credentials, the log, faults and idempotency tokens."""
+
+import copy
+import re
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from botocore.model import OperationModel
+
+from . import wire
+from .account import Account
+from .errors import AwsError, not_emulated
+from .faults import WRITES, Fault, Faults
+from .settings import REGION
+from .wire import Json
+
+SCOPE = re.compile(r"Credential=([^/]+)/\d+/([^/]+)/([^/]+)/")
+TOKENS = ("ClientToken", "ClientRequestToken", "clientRequestToken")
+MISMATCHES = {
+    "ec2": "IdempotentParameterMismatch",
+    "fsx": "IncompatibleParameterError",
+    "secretsmanager": "ResourceExistsException",
+}
+UNKNOWN_KEY = {"ec2": ("AuthFailure", 401), "query": ("InvalidClientTokenId", 403)}
+
+
+@dataclass
+class Record:
+    service: str
+    operation: str
+    params: Json = field(repr=False)
+    caller: str = field(repr=False)
+    time: float = field(repr=False)
+    status: int = 0
+    error: str | None = None
+
+    @property
+    def is_write(self) -> bool:
+        return bool(re.fullmatch(WRITES, self.operation))
+
+
+class Gateway:
+    def __init__(self, account: Account) -> None:
+        self.account = account
+        self.faults = Faults()
+        self.requests: list[Record] = []
+        self.on_request: Callable[[Record], object] = lambda _: None
+
+    def answer(self, method: str, target: str, headers: Any, body: bytes) -> wire.Reply | None:
+        """The reply, or None if it is to be lost."""
+        protocol = "json" if "X-Amz-Target" in headers or not body.startswith(b"Action=") else "query"
+        try:
+            if not (scope := SCOPE.search(headers.get("Authorization", ""))):
+                raise AwsError("MissingAuthenticationToken", "Request is missing Authentication Token", 403)
+            key, region, signing_name = scope.groups()
+            service = wire.service_of(signing_name, body)
+            protocol = wire.model(service).protocol
+            operation, params = wire.read(service, method, target, headers.get("X-Amz-Target", ""), body)
+            if region != REGION and service not in ("iam", "sts"):
+                raise not_emulated(f"the region {region}, only {REGION}")
+            if not (caller := self.account["keys"].get(key)):
+                code, status = UNKNOWN_KEY.get(protocol, ("UnrecognizedClientException", 403))
+                raise AwsError(code, "The security token included in the request is invalid.", status)
+        except AwsError as error:
+            return wire.write_error(protocol, error)
+        record = Record(service, operation.name, params, caller["Arn"], time.time())
+        if caller["by_hand"]:
+            return self._serve(record, operation, caller, None)
+        time.sleep(self.account.settings.latency)
+        with self.account.lock:
+            fault = self.faults.take(service, operation.name)
+            self.requests.append(record)
+            reply = self._serve(record, operation, caller, fault)
+            self.on_request(record)
+        if fault and fault.after:
+            fault.after()
+        return None if fault and fault.lose_reply else reply
+
+    def _serve(self, record: Record, operation: OperationModel, caller: Json, fault: Fault | None) -> wire.Reply:
+        protocol = operation.service_model.protocol
+        try:
+            if fault:
+                fault.refuse(protocol)
+            with self.account.lock:
+                self.account.advance()
+                self.account.caller, self.account.by_hand = caller, caller["by_hand"]
+                reply = wire.write(operation, self._once(record.service, record.operation, record.params))
+        except AwsError as error:
+            reply, record.error = wire.write_error(protocol, error), error.code
+        except Exception:  # A defect of the lab: say where, with a status that is not retried.
+            reply, record.error = wire.write_error(protocol, AwsError("LabError", traceback.format_exc())), "LabError"
+        record.status = reply[0]
+        return reply
+
+    def _once(self, service: str, operation: str, params: Json) -> Json:
+        """A repeated token gets the first reply again."""
+        token = next((params[name] for name in TOKENS if params.get(name)), None)
+        if not token:
+            return self.account.call(service, operation, params)
+        key = (service, operation, token, params.get("SecretId"))
+        if key not in self.account["tokens"]:
+            self.account["tokens"][key] = copy.deepcopy(params), self.account.call(service, operation, params)
+        first, result = self.account["tokens"][key]
+        if first != params:
+            code = MISMATCHES.get(service, "InvalidParameterException")
+            raise AwsError(code, "The client token was already used with other parameters.")
+        return result
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def __init__(self, gateway: Gateway) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.gateway: Gateway | None = gateway
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), OSError):  # A client may be killed in the middle of a request.
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Server
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        gateway = self.server.gateway  # A kept-alive connection can outlast the lab.
+        if not gateway or not (reply := gateway.answer(self.command, self.path, self.headers, body)):
+            self.close_connection = True
+            return
+        status, headers, content = reply
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": str(len(content))}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass

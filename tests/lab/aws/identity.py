@@ -1,0 +1,140 @@
+"""Callers, STS, and what moto's IAM lacks."""
+
+import json
+import secrets
+from datetime import timedelta
+
+from .account import Account, handles, now, pick
+from .errors import AwsError
+from .wire import Json
+
+USER = "builder"
+AWS_POLICIES = (
+    "AmazonEKSClusterPolicy",
+    "AmazonEKSVPCResourceController",
+    "AmazonEC2ContainerRegistryReadOnly",
+    "AmazonEKSWorkerNodePolicy",
+    "AmazonEKS_CNI_Policy",
+    "service-role/AmazonEFSCSIDriverPolicy",
+    "service-role/AmazonEBSCSIDriverPolicy",
+)
+
+
+def load_policies(aws: Account) -> None:
+    """Only the names matter, since nothing evaluates policies. All of moto's would take seconds."""
+    iam = aws.moto.backend("iam")
+    from moto.iam.models import AWSManagedPolicy
+
+    document = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "eks:List*", "Resource": "*"}]}
+    for each in AWS_POLICIES:
+        path, _, name = f"/{each}".rpartition("/")
+        data = {"Path": f"{path}/", "Document": document, "DefaultVersionId": "v1"}
+        dates = dict.fromkeys(("CreateDate", "UpdateDate"), "2024-01-01T00:00:00+00:00")
+        policy = AWSManagedPolicy.from_data(name, aws.id, "aws", data | dates)
+        iam.aws_managed_policies.append(policy)
+        iam.managed_policies[policy.arn] = policy
+
+
+def new_key(aws: Account, arn: str, principal: str, user_id: str, by_hand: bool = False) -> Json:
+    session = arn != principal
+    key = {
+        "AccessKeyId": f"{'ASIA' if session else 'AKIA'}LAB{secrets.token_hex(7).upper()[:13]}",
+        "SecretAccessKey": f"lab-{secrets.token_hex(18)}",
+        "SessionToken": f"lab-{secrets.token_hex(18)}" if session else None,
+        "Arn": arn,
+        "UserId": user_id,
+        "principal": principal,
+        "by_hand": by_hand,
+    }
+    aws["keys"][key["AccessKeyId"]] = key
+    return key
+
+
+def new_user(aws: Account, name: str, by_hand: bool = False) -> Json:
+    user = aws.moto.call("iam", "CreateUser", {"UserName": name})["User"]
+    aws["callers"][user["Arn"]] = True
+    return new_key(aws, user["Arn"], user["Arn"], user["UserId"], by_hand)
+
+
+def find_role(aws: Account, arn: str) -> Json | None:
+    try:
+        role = aws.moto.call("iam", "GetRole", {"RoleName": arn.rpartition("/")[2]})["Role"]
+    except AwsError:
+        return None
+    return role if role["Arn"] == arn else None
+
+
+def caller_role(aws: Account, name: str) -> str:
+    arn = f"arn:aws:iam::{aws.id}:role/team/{name}"
+    if not find_role(aws, arn):
+        trust = {"Effect": "Allow", "Principal": {"AWS": f"arn:aws:iam::{aws.id}:root"}, "Action": "sts:AssumeRole"}
+        document = json.dumps({"Version": "2012-10-17", "Statement": [trust]})
+        aws.moto.call("iam", "CreateRole", {"RoleName": name, "Path": "/team/", "AssumeRolePolicyDocument": document})
+        aws["callers"][arn] = True
+    return arn
+
+
+def principal_exists(aws: Account, arn: str) -> bool:
+    users = [user.arn for user in aws.moto.backend("iam").users.values()]
+    return arn in (*users, f"arn:aws:iam::{aws.id}:root") or bool(find_role(aws, arn))
+
+
+def can_assume(aws: Account, arn: str, service: str) -> bool:
+    """Whether the role exists, has spread through IAM, and trusts the service."""
+    role = find_role(aws, arn)
+    return bool(role) and aws["usable"].get(arn, 0) <= aws.clock() and service in role["AssumeRolePolicyDocument"]
+
+
+@handles("sts")
+def get_caller_identity(aws: Account, params: Json) -> Json:
+    return {"Account": aws.id, **pick(aws.caller, "Arn", "UserId")}
+
+
+@handles("sts")
+def assume_role(aws: Account, params: Json) -> Json:
+    if not (role := find_role(aws, params["RoleArn"])):
+        raise AwsError("AccessDenied", f"Not authorized to perform: sts:AssumeRole on {params['RoleArn']}", 403)
+    session = params["RoleSessionName"]
+    arn = f"arn:aws:sts::{aws.id}:assumed-role/{role['RoleName']}/{session}"  # Without the role's path, as on AWS.
+    key = new_key(aws, arn, role["Arn"], f"{role['RoleId']}:{session}")
+    return {
+        "Credentials": {**key, "Expiration": now() + timedelta(seconds=params.get("DurationSeconds", 3600))},
+        "AssumedRoleUser": {"Arn": arn, "AssumedRoleId": key["UserId"]},
+    }
+
+
+@handles("iam")
+def create_role(aws: Account, params: Json) -> Json:
+    if len(params["RoleName"]) > 64:
+        raise AwsError("ValidationError", "Value at 'roleName' must have length less than or equal to 64")
+    result = aws.moto.call("iam", "CreateRole", params)
+    aws["usable"][result["Role"]["Arn"]] = aws.clock() + (0 if aws.by_hand else aws.settings.iam_lag)
+    return result
+
+
+@handles("iam")
+def delete_policy(aws: Account, params: Json) -> Json:
+    versions = aws.moto.call("iam", "ListPolicyVersions", params)["Versions"]
+    entities = aws.moto.call("iam", "ListEntitiesForPolicy", params)
+    if any(entities.get(kind) for kind in ("PolicyRoles", "PolicyUsers", "PolicyGroups")):
+        raise AwsError("DeleteConflict", "Cannot delete a policy attached to entities.", 409)
+    if len(versions) > 1:
+        raise AwsError("DeleteConflict", "This policy has more than one version. Delete the other versions first.", 409)
+    return aws.moto.call("iam", "DeletePolicy", params)
+
+
+def _client_ids(aws: Account, params: Json) -> list[str]:
+    aws.moto.call("iam", "GetOpenIDConnectProvider", pick(params, "OpenIDConnectProviderArn"))
+    return aws.moto.backend("iam").open_id_providers[params["OpenIDConnectProviderArn"]].client_id_list
+
+
+@handles("iam")
+def add_client_id_to_open_id_connect_provider(aws: Account, params: Json) -> None:
+    if params["ClientID"] not in (known := _client_ids(aws, params)):
+        known.append(params["ClientID"])
+
+
+@handles("iam")
+def remove_client_id_from_open_id_connect_provider(aws: Account, params: Json) -> None:
+    if params["ClientID"] in (known := _client_ids(aws, params)):
+        known.remove(params["ClientID"])

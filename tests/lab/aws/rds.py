@@ -1,0 +1,276 @@
+"""RDS instances of PostgreSQL, and their final snapshots."""
+
+import math
+import re
+import secrets
+
+from . import interfaces, rds_engines
+from .account import Account, handles, now, pick
+from .errors import AwsError, not_emulated
+from .keys import key_arn
+from .rds_groups import find, identifier, listed
+from .settings import REGION
+from .wire import Json
+
+DEFAULTS = {
+    "AutoMinorVersionUpgrade": True,
+    "BackupRetentionPeriod": 1,
+    "CopyTagsToSnapshot": False,
+    "DeletionProtection": False,
+    "IAMDatabaseAuthenticationEnabled": False,
+    "MasterUsername": "postgres",
+    "MultiAZ": False,
+    "Port": 5432,
+    "PreferredBackupWindow": "07:00-07:30",
+    "PreferredMaintenanceWindow": "sun:09:00-sun:09:30",
+    "PubliclyAccessible": False,
+    "StorageEncrypted": False,
+    "StorageType": "gp2",
+}
+# These wait for the maintenance window unless ApplyImmediately is set. Other changes never wait.
+DEFERRED = ("AllocatedStorage", "DBInstanceClass", "EngineVersion", "MultiAZ", "StorageType", "Iops")
+AT_ONCE = (
+    "AutoMinorVersionUpgrade",
+    "CopyTagsToSnapshot",
+    "DeletionProtection",
+    "MaxAllocatedStorage",
+    "PreferredBackupWindow",
+    "PreferredMaintenanceWindow",
+    "PubliclyAccessible",
+)
+DAY = 24 * 60
+
+
+def _combination(message: str) -> AwsError:
+    return AwsError("InvalidParameterCombination", message)
+
+
+def _minutes(window: str) -> set[int]:
+    times = re.findall(r"(\d\d):(\d\d)", window)
+    if len(times) != 2:
+        raise AwsError("InvalidParameterValue", f"Invalid window: {window}")
+    start, end = (int(hours) * 60 + int(minutes) for hours, minutes in times)
+    return {(start + each) % DAY for each in range((end - start) % DAY)}
+
+
+def _check(database: Json, password: str | None) -> None:
+    if _minutes(database["PreferredBackupWindow"]) & _minutes(database["PreferredMaintenanceWindow"]):
+        raise AwsError("InvalidParameterValue", "The backup window and maintenance window must not overlap.")
+    if password is not None and (not 8 <= len(password) <= 128 or re.search(r'[/@" ]|[^ -~]', password)):
+        rule = "8 to 128 printable ASCII characters besides '/', '@', '\"' and ' '"
+        raise AwsError(
+            "InvalidParameterValue", f"The parameter MasterUserPassword is not a valid password: use {rule}."
+        )
+    if not database["DBInstanceClass"].startswith("db."):
+        raise AwsError("InvalidParameterValue", f"Invalid DB Instance class: {database['DBInstanceClass']}")
+    if database.get("AllocatedStorage", 0) < 20 or not 1150 <= database["Port"] <= 65535:
+        raise AwsError("InvalidParameterValue", "Storage must be at least 20 GiB, and the port from 1150 to 65535.")
+
+
+def _parameter_group(aws: Account, name: str | None, version: str) -> str:
+    needed = rds_engines.family(version)
+    if not name or name.startswith("default."):
+        return f"default.{needed}"
+    group = find(aws, "parameter_groups", name)
+    if group["DBParameterGroupFamily"] != needed:
+        raise _combination(f"The parameter group {name} can't be used for this instance. Use one of family {needed}.")
+    return group["DBParameterGroupName"]
+
+
+def _shown(aws: Account, database: Json) -> Json:
+    group = {"DBParameterGroupName": database["parameter_group"], "ParameterApplyStatus": database["parameter_status"]}
+    return database | {
+        "DBSubnetGroup": aws["subnet_groups"][database["subnet_group"]],
+        "DBParameterGroups": [group],
+        "VpcSecurityGroups": [{"VpcSecurityGroupId": each, "Status": "active"} for each in database["groups"]],
+        "Endpoint": {"Address": database["address"], "Port": database["Port"]} if "address" in database else None,
+    }
+
+
+def _ready(aws: Account, params: Json) -> Json:
+    database = find(aws, "databases", params["DBInstanceIdentifier"])
+    message = f"Database instance is not in available state: it is {database['DBInstanceStatus']}."
+    aws.require_idle(database["DBInstanceArn"], "InvalidDBInstanceState", message)
+    return database
+
+
+def _groups(aws: Account, params: Json, subnet_group: Json) -> list[str]:
+    ids = params.get("VpcSecurityGroupIds", [])
+    return interfaces.check_groups(aws, ids, subnet_group["VpcId"], "InvalidParameterValue")
+
+
+@handles("rds")
+def create_db_instance(aws: Account, params: Json) -> Json:
+    name = identifier(params["DBInstanceIdentifier"], 63)
+    if params["Engine"] != "postgres" or "DBSubnetGroupName" not in params or params.get("ManageMasterUserPassword"):
+        raise not_emulated("RDS instances other than PostgreSQL with a subnet group and a given password")
+    if name in aws["databases"]:
+        raise AwsError("DBInstanceAlreadyExists", "DB instance already exists")
+    password, database = params.pop("MasterUserPassword", ""), DEFAULTS | params
+    _check(database, password)
+    version = rds_engines.resolve(params.get("EngineVersion", max(rds_engines.VERSIONS)))
+    subnet_group = find(aws, "subnet_groups", params["DBSubnetGroupName"])
+    if database["StorageEncrypted"]:
+        database["KmsKeyId"] = key_arn(aws, params.get("KmsKeyId"), "rds", "KMSKeyNotAccessibleFault")
+    elif "KmsKeyId" in params:
+        raise _combination("You cannot specify a KMS key for an unencrypted instance.")
+    arn, subnet = aws.arn("rds", f"db:{name}"), subnet_group["Subnets"][0]
+    database |= {
+        "DBInstanceIdentifier": name,
+        "DBInstanceArn": arn,
+        "DbiResourceId": f"db-{secrets.token_hex(13).upper()}",
+        "DBInstanceStatus": "creating",
+        "EngineVersion": version,
+        "AvailabilityZone": subnet["SubnetAvailabilityZone"]["Name"],
+        "PreferredMaintenanceWindow": database["PreferredMaintenanceWindow"].lower(),
+        "InstanceCreateTime": now(),
+        "PendingModifiedValues": {},
+        "TagList": params.get("Tags", []),
+        # The rest is the lab's own, and is not sent.
+        "subnet_group": subnet_group["DBSubnetGroupName"],
+        "subnet": subnet["SubnetIdentifier"],
+        "groups": _groups(aws, params, subnet_group),
+        "parameter_group": _parameter_group(aws, params.get("DBParameterGroupName"), version),
+        "parameter_status": "in-sync",
+    }
+    public = database["PubliclyAccessible"]
+    if public and not interfaces.has_gateway(aws, subnet_group["VpcId"]):
+        raise AwsError("InvalidVPCNetworkStateFault", "A publicly accessible DB instance needs an internet gateway.")
+    interfaces.plug(aws, arn, [database["subnet"]], database["groups"], "RDSNetworkInterface", public=public)
+    aws["databases"][name], aws["passwords"][name] = database, password
+    address = f"{name}.{secrets.token_hex(6)}.{REGION}.rds.amazonaws.com"
+    duration = "database_multi_az" if database["MultiAZ"] else "database"
+    aws.later(arn, duration, database, DBInstanceStatus="available", address=address)
+    return {"DBInstance": _shown(aws, database)}
+
+
+@handles("rds")
+def describe_db_instances(aws: Account, params: Json) -> Json:
+    found = listed(aws, "databases", params.get("DBInstanceIdentifier"))
+    for each in params.get("Filters", []):
+        if each["Name"] != "db-instance-id":
+            raise not_emulated(f"the filter {each['Name']}")
+        found = [item for item in found if {item["DBInstanceIdentifier"], item["DBInstanceArn"]} & set(each["Values"])]
+    for item in found:
+        aws.look(item["DBInstanceArn"])
+    return {"DBInstances": [_shown(aws, each) for each in found]}
+
+
+def _pending(database: Json, params: Json) -> Json:
+    """What will be waiting after this request. Asking for the present value takes a waiting change back."""
+    asked, size, version = pick(params, *DEFERRED), database["AllocatedStorage"], database["EngineVersion"]
+    if asked.get("AllocatedStorage", size) < size:
+        raise _combination("Invalid storage size: the allocated storage cannot be reduced.")
+    if asked.get("AllocatedStorage", size) > size:
+        asked["AllocatedStorage"] = max(asked["AllocatedStorage"], math.ceil(size * 11 / 10))
+    if "EngineVersion" in asked:
+        same = asked["EngineVersion"] == version.partition(".")[0]
+        new = asked["EngineVersion"] = version if same else rds_engines.resolve(asked["EngineVersion"])
+        if new != version and new not in rds_engines.upgrades(version):
+            raise _combination(f"Cannot upgrade postgres from {version} to {new}")
+        if rds_engines.family(new) != rds_engines.family(version) and not params.get("AllowMajorVersionUpgrade"):
+            raise _combination(
+                "The AllowMajorVersionUpgrade flag must be present when upgrading to a new major version."
+            )
+    if "BackupRetentionPeriod" in params:
+        asked["BackupRetentionPeriod"] = params["BackupRetentionPeriod"]
+    return {
+        name: value
+        for name, value in (database["PendingModifiedValues"] | asked).items()
+        if database.get(name) != value
+    }
+
+
+@handles("rds")
+def modify_db_instance(aws: Account, params: Json) -> Json:
+    database = _ready(aws, params)
+    arn, subnet_group = database["DBInstanceArn"], aws["subnet_groups"][database["subnet_group"]]
+    if params.get("DBSubnetGroupName", database["subnet_group"]).lower() != database["subnet_group"]:
+        find(aws, "subnet_groups", params["DBSubnetGroupName"])
+        raise AwsError(
+            "InvalidVPCNetworkStateFault", "You cannot move a DB instance to a subnet group in the same VPC."
+        )
+    pending, at_once = _pending(database, params), pick(params, *AT_ONCE)
+    if pending.get("BackupRetentionPeriod") and database["BackupRetentionPeriod"]:  # Only to or from 0 has to wait.
+        at_once["BackupRetentionPeriod"] = pending.pop("BackupRetentionPeriod")
+    slow = {"Port": params["DBPortNumber"]} if params.get("DBPortNumber", database["Port"]) != database["Port"] else {}
+    password = params.get("MasterUserPassword")
+    _check(database | pending | at_once | slow, password)
+    version = pending.get("EngineVersion", database["EngineVersion"])
+    group = _parameter_group(aws, params.get("DBParameterGroupName", database["parameter_group"]), version)
+    if "VpcSecurityGroupIds" in params:
+        database["groups"] = _groups(aws, params, subnet_group)
+        interfaces.regroup(aws, arn, database["groups"])
+    if group != database["parameter_group"]:
+        database.update(parameter_group=group, parameter_status="pending-reboot")
+    database.update(at_once, PendingModifiedValues=pending)
+    database["PreferredMaintenanceWindow"] = database["PreferredMaintenanceWindow"].lower()
+    left = {} if params.get("ApplyImmediately") else pending
+    if password:
+        aws["passwords"][database["DBInstanceIdentifier"]] = password
+    if slow or password or left != pending:
+        database["PendingModifiedValues"] = pending | slow | ({"MasterUserPassword": "****"} if password else {})
+        values = slow | ({} if left else pending) | {"PendingModifiedValues": left, "DBInstanceStatus": "available"}
+        reply = _shown(aws, database)  # As on AWS, this still says "available".
+        database["DBInstanceStatus"] = "modifying"
+        aws.later(arn, "database_update", database, **values)
+        return {"DBInstance": reply}
+    return {"DBInstance": _shown(aws, database)}
+
+
+@handles("rds")
+def reboot_db_instance(aws: Account, params: Json) -> Json:
+    database = _ready(aws, params)
+    database["DBInstanceStatus"] = "rebooting"
+    values = {"DBInstanceStatus": "available", "parameter_status": "in-sync"}
+    aws.later(database["DBInstanceArn"], "database_update", database, **values)
+    return {"DBInstance": _shown(aws, database)}
+
+
+def _deleted(aws: Account, database: Json) -> None:
+    del aws["databases"][database["DBInstanceIdentifier"]]
+    interfaces.unplug(aws, database["DBInstanceArn"])
+
+
+def _snapshot(aws: Account, database: Json, name: str) -> None:
+    if name in aws["snapshots"]:
+        raise AwsError("DBSnapshotAlreadyExists", f"A snapshot with the identifier {name} already exists.")
+    aws["snapshots"][name] = {
+        **pick(database, "DBInstanceIdentifier", "Engine", "EngineVersion", "AllocatedStorage", "DbiResourceId"),
+        "DBSnapshotIdentifier": name,
+        "DBSnapshotArn": aws.arn("rds", f"snapshot:{name}"),
+        "SnapshotCreateTime": now(),
+        "SnapshotType": "manual",
+        "Status": "available",
+        "TagList": database["TagList"] if database["CopyTagsToSnapshot"] else [],
+    }
+
+
+@handles("rds")
+def delete_db_instance(aws: Account, params: Json) -> Json:
+    database, final = find(aws, "databases", params["DBInstanceIdentifier"]), params.get("FinalDBSnapshotIdentifier")
+    if database["DeletionProtection"]:
+        raise _combination("Cannot delete protected DB Instance, please disable deletion protection and try again.")
+    if bool(final) == bool(params.get("SkipFinalSnapshot")):
+        raise _combination(
+            "FinalDBSnapshotIdentifier is required unless SkipFinalSnapshot is specified, and only then."
+        )
+    if final or database["DBInstanceStatus"] == "deleting":
+        _ready(aws, params)
+    if final:
+        _snapshot(aws, database, identifier(final, 255))
+    database["DBInstanceStatus"] = "deleting"
+    aws.begin(database["DBInstanceArn"], "database_delete", _deleted, database)
+    return {"DBInstance": _shown(aws, database)}
+
+
+@handles("rds")
+def describe_db_snapshots(aws: Account, params: Json) -> Json:
+    found, source = listed(aws, "snapshots", params.get("DBSnapshotIdentifier")), params.get("DBInstanceIdentifier")
+    return {"DBSnapshots": [each for each in found if source in (None, each["DBInstanceIdentifier"])]}
+
+
+@handles("rds")
+def delete_db_snapshot(aws: Account, params: Json) -> Json:
+    name = find(aws, "snapshots", params["DBSnapshotIdentifier"])["DBSnapshotIdentifier"]
+    return {"DBSnapshot": aws["snapshots"].pop(name) | {"Status": "deleted"}}

@@ -1,0 +1,87 @@
+"""The PostgreSQL versions and parameters that RDS offers here: a small part of the real lists."""
+
+from .account import Account, handles
+from .errors import AwsError
+from .wire import Json
+
+# Oldest first. The default of each major version is the second, so it is not the newest.
+VERSIONS = {
+    "13": ("13.18", "13.20", "13.21"),
+    "14": ("14.15", "14.17", "14.18"),
+    "15": ("15.4", "15.12", "15.13"),
+    "16": ("16.4", "16.8", "16.9"),
+    "17": ("17.2", "17.4", "17.5"),
+}
+STATIC = """autovacuum_max_workers huge_pages max_connections max_files_per_process max_locks_per_transaction
+max_logical_replication_workers max_pred_locks_per_transaction max_prepared_transactions max_replication_slots
+max_wal_senders max_worker_processes pg_stat_statements.max rds.logical_replication shared_buffers
+shared_preload_libraries track_activity_query_size wal_buffers"""
+DYNAMIC = """autovacuum autovacuum_naptime checkpoint_completion_target checkpoint_timeout client_encoding datestyle
+deadlock_timeout default_statistics_target effective_cache_size effective_io_concurrency
+idle_in_transaction_session_timeout jit lock_timeout log_autovacuum_min_duration log_checkpoints log_connections
+log_disconnections log_duration log_lock_waits log_min_duration_statement log_statement log_temp_files
+maintenance_work_mem max_parallel_workers max_wal_size min_wal_size password_encryption random_page_cost rds.force_ssl
+rds.log_retention_period ssl_min_protocol_version statement_timeout synchronous_commit temp_buffers timezone work_mem"""
+PARAMETERS = dict.fromkeys(STATIC.split(), "static") | dict.fromkeys(DYNAMIC.split(), "dynamic")
+
+
+def number(version: str) -> tuple[int, ...]:
+    return tuple(map(int, version.split(".")))
+
+
+def family(version: str) -> str:
+    return f"postgres{version.partition('.')[0]}"
+
+
+def resolve(version: str) -> str:
+    if version in VERSIONS:
+        return VERSIONS[version][1]
+    if version not in VERSIONS.get(version.partition(".")[0], ()):
+        raise AwsError("InvalidParameterCombination", f"Cannot find version {version} for postgres")
+    return version
+
+
+def upgrades(version: str) -> list[str]:
+    """Later versions that were not released before this one."""
+    age = VERSIONS[version.partition(".")[0]].index(version)
+    return [each for minors in VERSIONS.values() for each in minors[age:] if number(each) > number(version)]
+
+
+def check_family(name: str) -> None:
+    if name not in map(family, VERSIONS):
+        raise AwsError("InvalidParameterValue", f"ParameterGroupFamily {name} is not a valid parameter group family")
+
+
+def default_parameter(name: str) -> Json:
+    traits = {"Source": "engine-default", "IsModifiable": True, "ApplyMethod": "pending-reboot"}
+    return {"ParameterName": name, "ApplyType": PARAMETERS[name], **traits}
+
+
+def _described(version: str) -> Json:
+    targets = [
+        {"Engine": "postgres", "EngineVersion": each, "IsMajorVersionUpgrade": family(each) != family(version)}
+        for each in upgrades(version)
+    ]
+    engine = {"Engine": "postgres", "EngineVersion": version, "MajorEngineVersion": version.partition(".")[0]}
+    return engine | {"DBParameterGroupFamily": family(version), "Status": "available", "ValidUpgradeTarget": targets}
+
+
+@handles("rds")
+def describe_db_engine_versions(aws: Account, params: Json) -> Json:
+    found = [
+        version
+        for major, minors in VERSIONS.items()
+        for version in minors
+        if params.get("Engine", "postgres") == "postgres"
+        and params.get("EngineVersion", major) in (major, version)
+        and params.get("DBParameterGroupFamily") in (None, family(major))
+    ]
+    if params.get("DefaultOnly") and len(found) > 1:
+        found = [resolve(found[-1].partition(".")[0])]
+    return {"DBEngineVersions": list(map(_described, found))}
+
+
+@handles("rds")
+def describe_engine_default_parameters(aws: Account, params: Json) -> Json:
+    check_family(params["DBParameterGroupFamily"])
+    return {"EngineDefaults": params | {"Marker": None, "Parameters": list(map(default_parameter, sorted(PARAMETERS)))}}

@@ -1,0 +1,52 @@
+"""The knobs of the lab."""
+
+from dataclasses import dataclass, field
+
+REGION = "us-east-1"
+
+# Seconds. docs/lab.md says which come from public logs and which are estimates.
+REAL_TIMES: dict[str, float] = {
+    "cluster": 540,
+    "cluster_config": 300,
+    "cluster_upgrade": 600,
+    "cluster_delete": 240,
+    "node_group": 120,
+    "node_group_config": 30,
+    "node_group_roll": 600,
+    "node_group_delete": 300,
+    "addon": 30,
+    "nat_gateway": 105,
+    "nat_gateway_delete": 60,
+    "endpoint": 60,
+    "endpoint_delete": 120,
+    "instance": 15,
+    "instance_stop": 45,
+    "instance_delete": 45,
+    "volume": 5,
+    "load_balancer_delete": 30,
+    "efs": 5,
+    "mount_target": 90,
+    "mount_target_delete": 20,
+    "fsx": 1500,
+    "fsx_update": 300,
+    "fsx_delete": 900,
+    "svm": 180,
+    "fsx_volume": 60,
+    "fsx_volume_delete": 180,
+    "database": 360,
+    "database_multi_az": 900,
+    "database_update": 300,
+    "database_delete": 300,
+}
+
+
+@dataclass(slots=True)  # So that a misspelt setting is an error.
+class Settings:
+    latency: float = 0
+    time_scale: float = 0
+    versions: list[str] = field(default_factory=lambda: ["1.32", "1.33", "1.34"])
+    token_seconds: float = 900
+    access_lag: float = 0
+    iam_lag: float = 0
+    failing_node_groups: dict[str, str] = field(default_factory=dict)  # Pattern of names: the health issue's message.
+    failing_updates: dict[str, str] = field(default_factory=dict)  # Pattern of EKS update types: the error's message.
