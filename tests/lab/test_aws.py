@@ -299,6 +299,8 @@ def test_launch_templates(lab):
         [found] = ec2.describe_launch_template_versions(Versions=["$Default"], **key)["LaunchTemplateVersions"]
         assert (found["VersionNumber"], found["DefaultVersion"], found["LaunchTemplateData"]) == (number, True, content)
     assert ec2.describe_launch_templates(Filters=OURS)["LaunchTemplates"][0]["DefaultVersionNumber"] == 2
+    ec2.delete_tags(Resources=list(key.values()), Tags=[{"Key": "stack"}])
+    assert ec2.describe_launch_templates(Filters=OURS)["LaunchTemplates"] == []
     ec2.delete_launch_template(**key)
     assert lab.holdings() == []
 
@@ -346,6 +348,8 @@ def test_iam_logs_secrets_and_groups(lab):
     assert logs.list_tags_for_resource(resourceArn=arn)["tags"] == {"a": "b"}
     store.create_secret(Name="s", SecretString="one", Tags=TAGS)
     store.delete_secret(SecretId="s")
+    with refused("InvalidRequestException", "scheduled for deletion"):
+        store.create_secret(Name="s", SecretString="one")
     store.restore_secret(SecretId="s")
     store.put_secret_value(SecretId="s", SecretString="two")
     assert store.get_secret_value(SecretId="s")["SecretString"] == "two"
@@ -555,7 +559,10 @@ def test_the_api_server_takes_eks_tokens_and_is_restored(tmp_path):
         # Each token differs, because the API server remembers an accepted one for ten seconds.
         entry = {"clusterName": "c", "principalArn": lab.role_arn("ci")}
         assert status(token(env)) == 401
-        eks.create_access_entry(**entry)
+        lab.settings.access_lag = 100
+        client(lab.env, "eks").create_access_entry(**entry)
+        assert status(token(env)) == 401
+        lab.skip(100)
         assert status(token(env, expires=61)) == 403
         eks.associate_access_policy(policyArn=ADMIN, accessScope={"type": "cluster"}, **entry)
         assert status(token(env, expires=62)) == 200

@@ -43,7 +43,7 @@ def _forget_instances() -> None:
 class Moto:
     def __init__(self, account: str) -> None:
         self._account = account
-        self._used: set[str] = set()
+        self._used = {"kms"}  # moto's EC2 makes a key there for encrypted volumes.
 
     def backend(self, service: str) -> Any:
         with _lock:

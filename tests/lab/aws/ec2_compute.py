@@ -1,6 +1,6 @@
 """Instances, volumes and key pairs: moto's, with their states in between and AWS's refusals."""
 
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from typing import Any
 
 from . import interfaces
@@ -68,6 +68,8 @@ def run_instances(aws: Account, params: Json) -> Json:
     groups = first.get("Groups") or params.get("SecurityGroupIds", [])
     if subnet_id := first.get("SubnetId") or params.get("SubnetId"):
         groups = interfaces.check_groups(aws, groups, interfaces.subnets(aws, [subnet_id])[0].vpc_id)
+    for mapping in params.get("BlockDeviceMappings", []):
+        mapping["Ebs"].setdefault("DeleteOnTermination", True)
     result = aws.moto.call("ec2", "RunInstances", params)
     for item in result["Instances"]:
         instance = aws.ec2.get_instance(item["InstanceId"])
@@ -134,6 +136,8 @@ def modify_instance_attribute(aws: Account, params: Json) -> Json:
         _require_instance(aws, key, "stopped")
     if "InstanceType" in params:
         _check_type(params["InstanceType"]["Value"])
+    if "UserData" in params:  # moto decodes it twice.
+        params["UserData"]["Value"] = b64encode(params["UserData"]["Value"])
     if "Groups" in params:
         interfaces.regroup(aws, key, interfaces.check_groups(aws, params["Groups"], _instance(aws, key).vpc_id))
     return aws.moto.call("ec2", "ModifyInstanceAttribute", params)
@@ -187,7 +191,11 @@ def modify_volume(aws: Account, params: Json) -> Json:
         raise AwsError("InvalidParameterValue", "New size cannot be smaller than existing size")
     if "Iops" in params:
         _check_disk(pick(volume, "VolumeType") | params)
-    return aws.moto.call("ec2", "ModifyVolume", params)
+    key = f"modification of {params['VolumeId']}"
+    aws.require_idle(key, "IncorrectModificationState", "The volume is already being modified.")
+    result = aws.moto.call("ec2", "ModifyVolume", params)
+    aws.begin(key, "volume_change", None).seen = True  # Nobody has to wait for it.
+    return result
 
 
 @handles("ec2")

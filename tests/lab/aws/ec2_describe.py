@@ -9,9 +9,12 @@ from . import interfaces
 from .account import Account, handles, retag
 from .ec2_endpoints import find_endpoint, routes_of
 from .ec2_filters import Filters
+from .errors import AwsError
 from .wire import Json, operation_model
 
 EVERYTHING = {"MaxResults": 10_000}  # Of launch templates moto lists 15, and gives no token for the rest.
+# moto answers these with an empty list.
+NOT_FOUND = {"NatGateways": "NatGatewayNotFound", "LaunchTemplates": "InvalidLaunchTemplateId.NotFound"}
 STATE_CODES = {"pending": 0, "running": 16, "shutting-down": 32, "terminated": 48, "stopping": 64, "stopped": 80}
 
 
@@ -29,12 +32,24 @@ def _nat_gateway(aws: Account, item: Json) -> None:
 
 
 def _volume(aws: Account, item: Json) -> None:
+    for attachment in item["Attachments"]:
+        devices = aws.ec2.get_instance(attachment["InstanceId"]).block_device_mapping
+        attachment["DeleteOnTermination"] = bool(devices[attachment["Device"]].delete_on_termination)
     state = shown(aws, item["VolumeId"])
     if state in ("attaching", "detaching"):
         for attachment in item["Attachments"]:
             attachment["State"] = state
     elif state:
         item["State"] = state
+
+
+def _address(aws: Account, item: Json) -> None:
+    item.update({name: None for name, value in item.items() if value == ""})
+
+
+def _launch_template(aws: Account, item: Json) -> None:
+    """moto shows the tags that it had at first."""
+    item["Tags"] = [{"Key": key, "Value": value} for key, value in aws.ec2.tags[item["LaunchTemplateId"]].items()]
 
 
 def _route_table(aws: Account, item: Json) -> None:
@@ -56,11 +71,11 @@ def _instance(aws: Account, item: Json) -> None:
 
 # By the list in the reply: the key of an item's id, and what to lay over it.
 LISTS: dict[str, tuple[str, Callable[[Account, Json], None] | None]] = {
-    "Addresses": ("AllocationId", None),
+    "Addresses": ("AllocationId", _address),
     "Images": ("ImageId", None),
     "InternetGateways": ("InternetGatewayId", None),
     "KeyPairs": ("KeyPairId", None),
-    "LaunchTemplates": ("LaunchTemplateId", None),
+    "LaunchTemplates": ("LaunchTemplateId", _launch_template),
     "NatGateways": ("NatGatewayId", _nat_gateway),
     "NetworkInterfaces": ("NetworkInterfaceId", interfaces.show),
     "RouteTables": ("RouteTableId", _route_table),
@@ -82,8 +97,10 @@ def _ask(aws: Account, operation: str, params: Json, filters: Filters) -> Json:
 def _describe(listed: str, aws: Account, params: Json) -> Json:
     operation, (key, overlay) = f"Describe{listed}", LISTS[listed]
     filters = Filters(operation, operation_model("ec2", operation).output_shape.members[listed].member, params)
-    found = []
-    for item in _ask(aws, operation, params, filters).get(listed, []):
+    found, items = [], _ask(aws, operation, params, filters).get(listed, [])
+    if listed in NOT_FOUND and (absent := set(params.get(f"{key}s", [])) - {item[key] for item in items}):
+        raise AwsError(NOT_FOUND[listed], f"{', '.join(sorted(absent))} was not found")
+    for item in items:
         if overlay:
             overlay(aws, item)
         if listed == "KeyPairs" and params.get("IncludePublicKey"):

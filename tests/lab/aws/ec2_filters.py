@@ -18,6 +18,8 @@ ALIASES = {
     "instance-state-name": "state.name",
     "vpc-endpoint-state": "state",
     "availability-zone": "placement.availability-zone",
+    "status": "state",
+    "attachment.status": "attachment.state",
     "is-public": "public",
     "service-type": "service-type.service-type",
 }

@@ -4,6 +4,7 @@ from typing import Any
 
 from . import ec2_endpoints, interfaces
 from .account import Account, handles
+from .ec2_catalogue import zones
 from .errors import AwsError
 from .wire import Json
 
@@ -35,6 +36,15 @@ def delete_vpc(aws: Account, params: Json) -> Json:
     result = aws.moto.call("ec2", "DeleteVpc", params)
     aws.ec2.groups.pop(vpc_id, None)
     return result
+
+
+@handles("ec2")
+def create_subnet(aws: Account, params: Json) -> Json:
+    # Given a zone's id, moto would make a default subnet, with public addresses.
+    names = {each["ZoneId"]: each["ZoneName"] for each in zones(aws)}
+    if params.get("AvailabilityZoneId") in names:
+        params["AvailabilityZone"] = names[params.pop("AvailabilityZoneId")]
+    return aws.moto.call("ec2", "CreateSubnet", params)
 
 
 @handles("ec2")

@@ -5,6 +5,7 @@ import secrets
 from base64 import b64encode
 from datetime import timedelta
 from ipaddress import ip_network
+from typing import Any
 
 from . import eks_access, identity, interfaces
 from .account import Account, handles, now, pick
@@ -26,7 +27,7 @@ NOTHING_TO_DO = "No changes needed: the cluster is already at the desired config
 NO_SERVER = {"endpoint": "https://127.0.0.1:0", "certificateAuthority": {"data": b64encode(b"none").decode()}}
 
 
-def _within(cidr: str, ranges: list) -> bool:
+def _within(cidr: str, ranges: list[Any]) -> bool:
     try:
         return any(ip_network(cidr).subnet_of(each) for each in ranges)
     except (TypeError, ValueError) as error:

@@ -21,11 +21,7 @@ from .wire import Json
 
 SCOPE = re.compile(r"Credential=([^/]+)/\d+/([^/]+)/([^/]+)/")
 TOKENS = ("ClientToken", "ClientRequestToken", "clientRequestToken")
-MISMATCHES = {
-    "ec2": "IdempotentParameterMismatch",
-    "fsx": "IncompatibleParameterError",
-    "secretsmanager": "ResourceExistsException",
-}
+MISMATCHES = {"ec2": "IdempotentParameterMismatch", "fsx": "IncompatibleParameterError"}
 UNKNOWN_KEY = {"ec2": ("AuthFailure", 401), "query": ("InvalidClientTokenId", 403)}
 
 
@@ -100,9 +96,9 @@ class Gateway:
     def _once(self, service: str, operation: str, params: Json) -> Json:
         """A repeated token gets the first reply again."""
         token = next((params[name] for name in TOKENS if params.get(name)), None)
-        if not token:
+        if not token or service == "secretsmanager":  # There it is the id of a version.
             return self.account.call(service, operation, params)
-        key = (service, operation, token, params.get("SecretId"))
+        key = (service, operation, token)
         if key not in self.account["tokens"]:
             self.account["tokens"][key] = copy.deepcopy(params), self.account.call(service, operation, params)
         first, result = self.account["tokens"][key]

@@ -62,9 +62,13 @@ def _in_moto(aws: Account) -> Iterator[str]:
     for instance in aws.ec2.all_instances():
         if instance.state != "terminated":
             yield f"instance {instance.id}"
-    if aws.moto.uses("kms"):
-        keys = aws.moto.backend("kms").keys.values()
-        yield from (f"kms-key {key.id}" for key in keys if key.key_manager != "AWS" and not key.deletion_date)
+    for key in aws.moto.backend("kms").keys.values():
+        if (
+            key.key_manager != "AWS"
+            and "protects my EBS volumes" not in (key.description or "")
+            and not key.deletion_date
+        ):
+            yield f"kms-key {key.id}"
 
 
 def _in_iam(aws: Account) -> Iterator[str]:

@@ -15,6 +15,9 @@ def _plug(aws: Account, owner: str, name: str, params: Json) -> None:
 
 @handles("elb")
 def create_load_balancer(aws: Account, params: Json) -> Json:
+    if subnets := interfaces.subnets(aws, params.get("Subnets", []), "SubnetNotFound"):  # moto would make a group.
+        groups = params.get("SecurityGroups", [])
+        params["SecurityGroups"] = interfaces.check_groups(aws, groups, subnets[0].vpc_id, "InvalidSecurityGroup")
     result = aws.moto.call("elb", "CreateLoadBalancer", params)
     _plug(aws, f"elb/{params['LoadBalancerName']}", params["LoadBalancerName"], params)
     return result

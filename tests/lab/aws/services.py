@@ -20,4 +20,5 @@ from . import (  # noqa: F401
     rds,
     rds_groups,
     resource_groups,
+    secrets_manager,
 )

@@ -23,6 +23,7 @@ REAL_TIMES: dict[str, float] = {
     "instance_stop": 45,
     "instance_delete": 45,
     "volume": 5,
+    "volume_change": 300,
     "load_balancer_delete": 30,
     "efs": 5,
     "mount_target": 90,
