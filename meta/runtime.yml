@@ -1,6 +1,13 @@
 ---
 requires_ansible: ">=2.19.0"
 action_groups:
+  aws:
+    - aws_instances
+    - aws_network
+    - aws_network_info
+    - aws_postgres
+    - aws_storage
+    - eks_cluster
   oci:
     - oci_dns
     - oci_iam
@@ -11,5 +18,6 @@ action_groups:
     - oci_read_ahead
     - oci_tags
   kube:
+    - eks_objects
     - helm_releases
     - kube_objects

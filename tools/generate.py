@@ -6,10 +6,12 @@ import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, get_origin
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
 import yaml
-from ansible_collections.groundwork.platform.plugins.filter.oci_openshift import FILTERS
+from ansible_collections.groundwork.platform.plugins.filter import aws_eks, oci_openshift
+from ansible_collections.groundwork.platform.plugins.module_utils.aws import part as aws
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import options as kube
 from ansible_collections.groundwork.platform.plugins.module_utils.oci import part as oci
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.declare import Inputs, allowed_by
@@ -23,11 +25,19 @@ PLUGINS = "ansible_collections.groundwork.platform.plugins"
 NOTICE = "Written by `make generate`. Change the declaration, not this."
 CREDITS = {"version_added": "0.1.0", "author": "The groundwork.platform maintainers"}
 TFVARS = "One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory."
-TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict", Secret: "list"}
+TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict"}
 # Each doc fragment, with its options, what they require, and its modules.
 FAMILIES = {
     "oci": (oci.COMMON_OPTIONS, ["oci"], ["oci_*"]),
-    "kube": (kube.COMMON_OPTIONS, ["kubernetes"], ["helm_*", "kube_*"]),
+    "kube": (kube.COMMON_OPTIONS, ["kubernetes"], ["eks_objects", "helm_*", "kube_*"]),
+    "aws": (aws.COMMON_OPTIONS, ["boto3"], ["aws_*", "eks_cluster"]),
+}
+
+# The filters' arguments that are not a part's resources.
+ARGUMENTS = {
+    "facts": "From M(groundwork.platform.aws_network_info).",
+    "cluster": "The result of M(groundwork.platform.eks_cluster).",
+    "secrets": "The input C(secrets), from P(groundwork.platform.secret_input#lookup).",
 }
 
 ATTRIBUTES = {
@@ -55,7 +65,7 @@ def documented(options: dict[str, Any]) -> dict[str, Any]:
     def one(spec: dict[str, Any]) -> dict[str, Any]:
         kept = {
             key: spec[key]
-            for key in ("description", "type", "elements", "required", "default", "choices")
+            for key in ("description", "type", "elements", "required", "default", "choices", "aliases")
             if key in spec
         }
         return kept | ({"suboptions": documented(spec["options"])} if "options" in spec else {})
@@ -97,12 +107,15 @@ def module_pages(family: str, shared: dict[str, Any], paths: list[Path]) -> Iter
 
 
 def filters() -> Iterator[tuple[Path, str]]:
-    for name, function in FILTERS.items():
+    for name, function in (oci_openshift.FILTERS | aws_eks.FILTERS).items():
         built = list(function.__annotations__)[1:-1]
         options = {
             "_input": {"description": "The stack's settings, from M(groundwork.platform.read_inputs).", "type": "dict"}
         }
-        options |= {part: {"description": f"The C(resources) of the {part}.", "type": "dict"} for part in built}
+        options |= {
+            part: {"description": ARGUMENTS.get(part, f"The C(resources) of the {part}."), "type": "dict"}
+            for part in built
+        }
         summary = str(function.__doc__).splitlines()[0]
         documentation = {"name": name, "short_description": summary.rstrip("."), **CREDITS, "description": [summary]}
         documentation |= {"positional": ", ".join(built)} if built else {}
@@ -116,7 +129,11 @@ def filters() -> Iterator[tuple[Path, str]]:
 
 
 def type_of(field: FieldInfo) -> str:
-    return TYPES.get(get_origin(field.annotation) or field.annotation, "str")  # type: ignore[arg-type]
+    kind: Any = field.annotation
+    while get_origin(kind) in (Annotated, Union, UnionType, Secret):
+        kind = get_args(kind)[0]
+    kind = get_origin(kind) or kind
+    return "dict" if issubclass(kind, Inputs) else TYPES.get(kind, "str")
 
 
 def explained(field: FieldInfo) -> str:
@@ -134,7 +151,11 @@ def role(name: str, summary: str, model: type[Inputs], extra: dict[str, str]) ->
     rows += [(variable, type_of(field), default_of(field), explained(field)) for variable, field in fields.items()]
 
     comments = [
-        "".join(f"# {line}\n" for line in textwrap.wrap(text, 110)) + f"# {variable}: {default}\n"
+        "".join(
+            f"# {line}\n"
+            for part in (text, f"{variable}: {default}")
+            for line in textwrap.wrap(part, 110, break_long_words=False)
+        )
         for variable, _, default, text in rows
     ]
     why = "# These are comments because a role's default would override the tfvars files.\n"

@@ -7,3 +7,7 @@ oci_openshift:
 helm_releases:
   hosts:
     addons:
+
+aws_eks:
+  hosts:
+    eks:

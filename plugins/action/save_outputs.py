@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import json
+from pathlib import Path
 from typing import Any
 
 from ..module_utils.errors import GroundworkError
@@ -15,7 +17,7 @@ class ActionModule(ControllerAction):
             if self._task.check_mode:
                 pass
             elif args["outputs"]:
-                artifacts.save(args["owner"], args["outputs"])
+                artifacts.save(args["owner"], args["outputs"] | _secret_outputs(args))
                 self._display.display(f"The outputs of {self.host} are in {artifacts.outputs_file}")
             else:
                 artifacts.forget(args["owner"])
@@ -23,3 +25,7 @@ class ActionModule(ControllerAction):
             raise GroundworkError(f"Can't write {artifacts.outputs_file}: {error.strerror}.") from None
         # The file is a report. A job with no lasting disk writes it each time, and has changed nothing by that.
         return {"changed": False, "path": str(artifacts.outputs_file)}
+
+
+def _secret_outputs(args: Params) -> dict[str, Any]:
+    return json.loads(Path(args["secrets"]).read_text()) if args.get("secrets") else {}

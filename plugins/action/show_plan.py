@@ -21,6 +21,7 @@ class ActionModule(ControllerAction):
         for stack, entries in changes.items():
             lines += ["", f"{self.host}: {stack}"] if entries else []
             lines += [f"  {_coloured(line)}" for line in render(entries, values=self._task.diff)]
+            lines += [f"  Note: {note}" for note in _gathered(results[stack], "notes")] if entries else []
         everything = [entry for entries in changes.values() for entry in entries]
         total = totals(everything) if everything else "nothing to do"
         # In one piece, or the plans of several hosts would be mixed.
@@ -34,7 +35,7 @@ class ActionModule(ControllerAction):
 
 
 def _gathered(parts: list[Result], field: str) -> list[Any]:
-    return [item for part in parts for item in part[field]]
+    return [item for part in parts for item in part.get(field, [])]
 
 
 def _coloured(line: str) -> str:

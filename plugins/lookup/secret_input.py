@@ -48,7 +48,9 @@ class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: dict[str, Any], **_: Any) -> list[Any]:
         stack, name = terms
         model, gatherer = STACKS[stack].settings, Gatherer(variables, self._templar)
-        settings = gatherer.settings(stack, model, model)
+        # A destroy must get by with the inputs that identify the stack.
+        needed = STACKS[stack].identity if name in STACKS[stack].identity.model_fields else model
+        settings = gatherer.settings(stack, model, needed)
         if settings is None:
             raise AnsibleError(bulleted(f"The inputs of {stack} are not valid:", gatherer.problems))
         secret = getattr(settings, name)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any, NoReturn
 from ansible.module_utils.basic import AnsibleModule
 
 from .errors import GroundworkError
+from .files import write_private
 from .redaction import Redactor
 
 Params = dict[str, Any]
@@ -45,10 +45,7 @@ class Runtime:
             return work()
         path = Path(self.scratch) / f"remembered-{hashlib.sha256(name.encode()).hexdigest()}"
         if not path.exists():
-            text = json.dumps(work())
-            with tempfile.NamedTemporaryFile("w", dir=self.scratch, delete=False) as file:
-                file.write(text)
-            Path(file.name).replace(path)
+            write_private(path, json.dumps(work()))
         return json.loads(path.read_text())
 
 

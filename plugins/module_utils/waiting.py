@@ -19,6 +19,10 @@ class NotYet(Exception):
     """Raised by a probe, with what it saw."""
 
 
+class TimedOut(GroundworkError):
+    pass
+
+
 @dataclass(frozen=True)
 class Waiter:
     timeout: float
@@ -34,9 +38,7 @@ class Waiter:
             except NotYet as seen:
                 waited = time.monotonic() - started
                 if waited >= self.timeout:
-                    raise GroundworkError(
-                        f"gave up after {waited:.0f} s waiting for {what}; last seen: {seen}"
-                    ) from None
+                    raise TimedOut(f"gave up after {waited:.0f} s waiting for {what}; last seen: {seen}") from None
                 if waited >= next_report:
                     self.progress(f"waiting for {what}: {seen} ({waited:.0f} s)")
                     next_report = waited + REPORT_EVERY_SECONDS

@@ -25,6 +25,9 @@ options:
     description: The outputs. An empty mapping removes the file.
     type: dict
     required: true
+  secrets:
+    description: A JSON file of outputs that take the place of those. It keeps secrets out of the task's arguments.
+    type: path
 """
 
 EXAMPLES = r"""

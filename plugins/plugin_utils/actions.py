@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+from contextlib import AbstractContextManager
 from typing import Any, ClassVar
 from unittest import mock
 
@@ -41,6 +42,11 @@ class ControllerAction(ActionBase):
         except GroundworkError as error:
             return {"failed": True, "msg": str(error)}
 
+    def task_environment(self) -> AbstractContextManager[Any]:
+        environment: dict[str, Any] = {}
+        self._compute_environment_string(environment)
+        return mock.patch.dict(os.environ, {str(name): str(value) for name, value in native(environment).items()})
+
 
 class ModuleAction(ControllerAction):
     """Runs a module's work in process, which saves starting Python and importing an SDK for each task."""
@@ -53,9 +59,7 @@ class ModuleAction(ControllerAction):
         task, connection = self._task, self._connection
         if connection.transport != "local" or task.delegate_to or connection.become or task.async_val:
             return self._as_module(task_vars)
-        environment: dict[str, Any] = {}
-        self._compute_environment_string(environment)
-        with mock.patch.dict(os.environ, {str(name): str(value) for name, value in native(environment).items()}):
+        with self.task_environment():
             return self._in_process(args)
 
     def _in_process(self, args: Params) -> Result:

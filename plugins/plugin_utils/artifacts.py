@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import json
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
+
+from ..module_utils.files import write_private
 
 
 class Artifacts:
     def __init__(self, directory: str, host: str, stack: str) -> None:
         self._folder = Path(directory).expanduser().absolute() / host
         self.outputs_file = self._folder / f"{stack}.outputs.json"
+        self.kubeconfig_file = self._folder / "kubeconfig"
         # Only here can it be seen that a host's stack was renamed, which orphans what it built before.
         self._owners_file = self._folder / f"{stack}.owners"
 
@@ -30,6 +32,9 @@ class Artifacts:
         self._write(self.outputs_file, json.dumps(outputs, indent=2) + "\n")
         self._keep_owners({*self.owners(), owner})
 
+    def save_kubeconfig(self, text: str) -> None:
+        self._write(self.kubeconfig_file, text)
+
     def forget(self, owner: str) -> None:
         others = set(self.owners()) - {owner}
         self._keep_owners(others)
@@ -44,9 +49,6 @@ class Artifacts:
             self._owners_file.unlink(missing_ok=True)
 
     def _write(self, path: Path, text: str) -> None:
-        """Whole or not at all, and never readable by others."""
         self._folder.parent.mkdir(parents=True, exist_ok=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self._folder, delete=False) as file:
-            file.write(text)
-        Path(file.name).replace(path)
+        write_private(path, text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .aws_eks import settings as aws_eks
 from .helm_releases import settings as helm_releases
 from .inputs.declare import StackInputs
 from .oci_openshift import settings as oci_openshift
@@ -21,7 +22,10 @@ class Stack:
 
 STACKS = {
     "oci_openshift": Stack("OpenShift's infrastructure on OCI", oci_openshift.Settings, oci_openshift.Identity),
+    "aws_eks": Stack("EKS with its network, storage, databases and add-ons", aws_eks.Settings, aws_eks.Identity),
     "helm_releases": Stack(
         "Your own list of Helm releases", helm_releases.Settings, helm_releases.Identity, in_cluster=True
     ),
 }
+# The stacks after this one work in the cluster that it built, whatever groundwork_kubeconfig says.
+GIVES_THE_CLUSTER = "aws_eks"

@@ -4,9 +4,9 @@ import json
 import subprocess
 
 import pytest
+from ansible_collections.groundwork.platform.plugins.module_utils import marks
 from ansible_collections.groundwork.platform.plugins.module_utils.helm import records
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import labels
-from ansible_collections.groundwork.platform.plugins.module_utils.oci import marks
 from ansible_collections.groundwork.platform.plugins.module_utils.oci.kinds.image import source_digest
 from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Scope
 

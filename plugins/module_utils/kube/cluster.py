@@ -58,6 +58,17 @@ class Cluster:
     ) -> Any:
         if not self.exists:
             raise GroundworkError(f"the cluster is still {UNKNOWN}")
+        try:
+            return self._send(method, path, body, headers, query)
+        except Refused as error:
+            # An exec plugin's token can end before its time, as it does with the credentials that signed it.
+            if error.status != 401 or "exec" not in self._target["users"][0]["user"]:
+                raise
+        with self._lock:
+            self._sign_in()
+        return self._send(method, path, body, headers, query)
+
+    def _send(self, method: str, path: str, body: Any, headers: dict[str, str] | None, query: dict[str, Any]) -> Any:
         self.runtime.exit_if_abandoned()
         query = {name: value for name, value in query.items() if value is not None}
         try:
@@ -118,16 +129,20 @@ class Cluster:
         self.kubeconfig.write_text(json.dumps(kubeconfig))
         self._config = kubernetes.client.Configuration()
         self._config.connection_pool_maxsize = 2 * THREADS
-        library = kubernetes.config.kube_config
+        self._target = kubeconfig
         # The library remembers its key files by content, and an earlier call's are gone.
-        library._cleanup_temp_files()
-        try:
-            library.KubeConfigLoader(kubeconfig, temp_file_path=os.fspath(self.folder)).load_and_set(self._config)
-        except (kubernetes.config.ConfigException, OSError, ValueError) as error:
-            raise GroundworkError(f"Can't use the kubeconfig: {error}") from None
+        kubernetes.config.kube_config._cleanup_temp_files()
+        self._sign_in()
         if not self._config.verify_ssl:
             urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
         self._pool = kubernetes.client.rest.RESTClientObject(self._config).pool_manager
+
+    def _sign_in(self) -> None:
+        try:
+            loader = kubernetes.config.kube_config.KubeConfigLoader(self._target, temp_file_path=os.fspath(self.folder))
+            loader.load_and_set(self._config)
+        except (kubernetes.config.ConfigException, OSError, ValueError) as error:
+            raise GroundworkError(f"Can't use the kubeconfig: {error}") from None
 
     def _auth(self) -> dict[str, str]:
         # Asked for each request, so that an exec plugin's token is renewed during a long wait.

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ..errors import GroundworkError, bulleted
 from ..operation import Operation, Params, Result, Runtime, option
 from ..reconcile.model import Want
 from ..reconcile.run import RETURNS, Part, reconcile
 from ..reconcile.values import leaves
 from ..waiting import NotYet, Waiter
-from .catalog import CRD, Catalog, group_of, kind_defined_by, title
+from .catalog import CRD, Catalog, annotations_of, group_of, kind_defined_by, title
 from .cluster import Object, connected
 from .conditions import READY, is_object, problems_in
 from .go_yaml import check_size
@@ -18,6 +20,7 @@ from .options import COMMON_OPTIONS
 from .readiness import check_all, rolled_out
 from .secrets import REFERENCE
 
+ACCOUNT_OF_TOKEN = "kubernetes.io/service-account.name"
 OPTIONS = {
     "objects": option(
         "list",
@@ -32,7 +35,20 @@ OPTIONS = {
 }
 
 
-def work(params: Params, runtime: Runtime) -> Result:
+Build = Callable[[Catalog, list[Object]], Part]
+
+
+def part_of(kind: KubeObject, objects: list[Object]) -> Part:
+    first = _first_come(objects)
+    return Part([kind], [Want(kind, key_of(one), key_of(one), after=_needs(one, objects, first)) for one in objects])
+
+
+def _plain(catalog: Catalog, objects: list[Object]) -> Part:
+    params = catalog.cluster.params
+    return part_of(KubeObject(catalog, scope_of(params["owner"], params["part"]), objects), objects)
+
+
+def work(params: Params, runtime: Runtime, build: Build = _plain) -> Result:
     given = params["objects"] if params["state"] == "present" else []
     check_size("objects", given)
     problems = [
@@ -43,10 +59,7 @@ def work(params: Params, runtime: Runtime) -> Result:
     with connected(params, runtime) as cluster:
         catalog = Catalog(cluster)
         objects = [_placed(catalog, one, given) for one in given]
-        kind = KubeObject(catalog, scope_of(params["owner"], params["part"]), objects)
-        first = _first_come(objects)
-        wants = [Want(kind, key_of(one), key_of(one), after=_needs(one, objects, first)) for one in objects]
-        result = reconcile(Part([kind], wants), params | {"wait": True}, runtime)
+        result = reconcile(build(catalog, objects), params | {"wait": True}, runtime)
         if given and params["phase"] in ("all", "apply") and not runtime.check_mode and not result.get("failed"):
             return result | _wait(catalog, objects, params, runtime)
         return result
@@ -67,13 +80,13 @@ def _placed(catalog: Catalog, one: Object, objects: list[Object]) -> Object:
 
 
 def _first_come(objects: list[Object]) -> dict[tuple[str, ...], str]:
-    """The keys of the namespaces, CRDs and Secrets, by the way in which other objects name them."""
+    """The keys of the namespaces, CRDs, Secrets and service accounts, by the way in which other objects name them."""
     first: dict[tuple[str, ...], str] = {}
     for one in objects:
         if one["kind"] == CRD:
             spec = one.get("spec") or {}
             first[CRD, spec.get("group", ""), spec.get("names", {}).get("kind")] = key_of(one)
-        elif one["kind"] in ("Namespace", "Secret"):
+        elif one["kind"] in ("Namespace", "Secret", "ServiceAccount"):
             first[one["kind"], one["metadata"].get("namespace", ""), one["metadata"]["name"]] = key_of(one)
     return first
 
@@ -84,6 +97,8 @@ def _needs(one: Object, objects: list[Object], first: dict[tuple[str, ...], str]
         return tuple(key_of(other) for other in objects if other["kind"] not in WEBHOOKS)
     named: list[tuple[str, ...]] = [
         ("Namespace", "", one["metadata"].get("namespace")),
+        # Kubernetes deletes a token's Secret whose account is not there.
+        ("ServiceAccount", one["metadata"].get("namespace"), annotations_of(one).get(ACCOUNT_OF_TOKEN, "")),
         (CRD, group_of(one["apiVersion"]), one["kind"]),
     ]
     named += [

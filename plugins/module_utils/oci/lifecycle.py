@@ -7,10 +7,10 @@ from abc import ABC
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
+from .. import marks
 from ..errors import GroundworkError
 from ..reconcile.model import Fields, Found, Kind, State
 from ..waiting import NotYet
-from . import marks
 from .cloud import Cloud
 from .errors import Refused
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import GroundworkError
+from ..marks import tag_texts
 from ..operation import Operation, Params, Result, Runtime, option
 from ..reconcile import run
 from ..reconcile.run import Part, reconcile
@@ -44,8 +45,8 @@ def oci_operation(
         if not all(isinstance(tags, dict) for tags in params["defined_tags"].values()):
             raise GroundworkError("defined_tags must be a mapping of namespaces, each a mapping of keys to values.")
         params = params | {
-            "freeform_tags": _texts(params["freeform_tags"]),
-            "defined_tags": {space: _texts(tags) for space, tags in params["defined_tags"].items()},
+            "freeform_tags": tag_texts(params["freeform_tags"]),
+            "defined_tags": {space: tag_texts(tags) for space, tags in params["defined_tags"].items()},
         }
         cloud = Cloud(params, runtime)
         return finish(cloud, reconcile(build(cloud), params, runtime))
@@ -56,7 +57,3 @@ def oci_operation(
 
 def wants_nothing(cloud: Cloud) -> bool:
     return cloud.params["state"] == "absent"
-
-
-def _texts(tags: dict[str, Any]) -> dict[str, str]:
-    return {str(key): str(value).lower() if isinstance(value, bool) else str(value) for key, value in tags.items()}

@@ -6,9 +6,10 @@ from abc import ABC
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from .. import marks
 from ..reconcile.differences import Difference, differences, stated
 from ..reconcile.model import Change, Fields, Found, Want
-from . import marks
+from .defined_tags import flat_tags, nested_tags, respell
 from .lifecycle import Lifecycle
 
 TAG_FIELDS = ("freeformTags", "definedTags")
@@ -23,7 +24,7 @@ class Resource(Lifecycle, ABC):
 
     def want(self, key: str, name: str, fields: Fields, **relations: Any) -> Want:
         params = self.cloud.params
-        tags = {"freeformTags": params["freeform_tags"], "definedTags": marks.flat_tags(params["defined_tags"])}
+        tags = {"freeformTags": params["freeform_tags"], "definedTags": flat_tags(params["defined_tags"])}
         return Want(self, key, name, {self.name_field: name, **tags, **fields}, **relations)
 
     def own_tags(self, want: Want) -> dict[str, str]:
@@ -136,10 +137,10 @@ class Resource(Lifecycle, ABC):
         return want.fields | {"freeformTags": tags | ({marks.ENTRIES: " ".join(sorted(listed))} if listed else {})}
 
     def _live(self, have: Found, want: Want) -> Fields:
-        defined = marks.respell(marks.flat_tags(have.data.get("definedTags")), want.fields["definedTags"])
+        defined = respell(flat_tags(have.data.get("definedTags")), want.fields["definedTags"])
         return have.data | {"definedTags": defined} | self.view(have, want)
 
     def _api_form(self, fields: Fields, have: Found | None) -> Fields:
         if "definedTags" in fields:
-            fields = fields | {"definedTags": marks.nested_tags(fields["definedTags"])}
+            fields = fields | {"definedTags": nested_tags(fields["definedTags"])}
         return self.body(dict(fields), have)

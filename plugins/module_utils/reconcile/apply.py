@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from ..errors import GroundworkError
 from .model import Change, Kind, State, Want
-from .parallel import in_order
+from .parallel import THREADS, in_order
 from .plan import Plan, needs_of
 from .values import UNKNOWN, has_unknown
 
@@ -18,17 +18,24 @@ DONE = {"create": "created", "update": "updated", "delete": "deleted"}
 
 
 class Applier:
-    def __init__(self, plan: Plan, progress: Callable[[str], None]) -> None:
+    def __init__(self, plan: Plan, progress: Callable[[str], None], threads: int = THREADS) -> None:
         self._plan = plan
+        self._threads = threads
         self._progress = progress
         self.done: list[Change] = []
         self.errors: list[str] = []
 
     def start(self, changes: Sequence[Change]) -> None:
-        """Create what can be created at once, and wait for none of it."""
+        """Create all that needs no long wait first, and wait only for the quick kinds."""
+        wants, by_key = self._plan.wants, {change.key: change for change in changes}
         ready = {key for key, found in self._plan.current.items() if found.state is State.READY}
-        startable = [one for one in changes if one.kind.startable and needs_of(self._plan.wants[one.key]) <= ready]
-        self._run({change: [] for change in startable}, self._create, "started")
+        startable: dict[Change, list[Change]] = {}
+        for key in TopologicalSorter({key: needs_of(want) for key, want in wants.items()}).static_order():
+            change, needs = by_key.get(key), needs_of(wants[key])
+            if change and change.kind.startable and needs <= ready and not has_unknown(wants[key].fields):
+                startable[change] = [by_key[need] for need in needs if need in by_key]
+                ready |= {key} if change.kind.quick else set()
+        self._run(startable, lambda one: self._converge(one) if one.kind.quick else self._create(one), "started")
 
     def converge(self, changes: Sequence[Change]) -> None:
         by_key = {change.key: change for change in changes}
@@ -63,7 +70,7 @@ class Applier:
             self.done.append(change)
             self._progress(f"{verb or DONE[change.action]} {self._key(change)} ({time.monotonic() - started:.0f} s)")
 
-        failures = in_order(needs, run)
+        failures = in_order(needs, run, self._threads)
         self._report(failures)
         if skipped := sorted(map(self._key, needs.keys() - failures.keys() - set(self.done))):
             self.errors.append(f"skipped, since that had to come first: {', '.join(skipped)}")

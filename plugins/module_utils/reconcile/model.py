@@ -100,8 +100,10 @@ class Kind(ABC):
     shown: ClassVar[tuple[str, ...]] = ()
     # What other resources and the module's result can know about it.
     outputs: ClassVar[tuple[str, ...]] = ("id",)
-    # False for a resource that something else creates between two calls of the module.
+    # False for a resource that needs something done between two calls of the module.
     startable: ClassVar[bool] = True
+    # Ready within seconds, so `wait: false` finishes it and goes on to what needs it.
+    quick: ClassVar[bool] = False
 
     @abstractmethod
     def find(self, parent: Found | None) -> list[Found]:
@@ -140,6 +142,10 @@ class Kind(ABC):
     def output(self, found: Found, name: str) -> Any:
         """One of `outputs`, or None while it is not known."""
         return found.id if name == "id" else found.data.get(name)
+
+    def outputs_changed_by(self, changed: set[str]) -> tuple[str, ...]:
+        """The outputs that are not known until an update of these fields is done."""
+        return ()
 
     def takes_the_name(self, found: Found, want: Want) -> bool:
         """Whether a resource of the same name stands where the wanted one would."""

@@ -37,13 +37,15 @@ def side_by_side(calls: Iterable[Callable[[], T]]) -> list[T]:
         return list(pool.map(lambda call: call(), calls))
 
 
-def in_order(needs: Mapping[Node, Iterable[Node]], run: Callable[[Node], None]) -> dict[Node, GroundworkError]:
+def in_order(
+    needs: Mapping[Node, Iterable[Node]], run: Callable[[Node], None], threads: int = THREADS
+) -> dict[Node, GroundworkError]:
     """Run each node after those that it needs. A failure holds back only what needs the failed node."""
     graph = TopologicalSorter(needs)
     graph.prepare()
     failures: dict[Node, GroundworkError] = {}
     running: dict[Future[None], Node] = {}
-    with ThreadPoolExecutor(THREADS) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         while True:
             running.update({pool.submit(run, node): node for node in graph.get_ready()})
             if not running:

@@ -31,6 +31,7 @@ class Plan:
         # A copy, such as a restored backup, has our tags and another name. It is neither used nor deleted.
         self._copies: set[Found] = set()
         self._outdated: dict[Found, list[Difference]] = {}
+        self._about_to_change: dict[Found, tuple[str, ...]] = {}
         self._by_key: dict[tuple[Kind, Found | None, str | None], list[Found]] = defaultdict(list)
         self._by_name: dict[tuple[Kind, Found | None, str], list[Found]] = defaultdict(list)
         for one in found:
@@ -50,7 +51,7 @@ class Plan:
 
     def output(self, key: str, name: str) -> Any:
         found = self.current.get(key)
-        value = found.kind.output(found, name) if found else None
+        value = found.kind.output(found, name) if found and name not in self._about_to_change.get(found, ()) else None
         return UNKNOWN if value is None else value
 
     def resolved(self, want: Want) -> Want:
@@ -131,6 +132,7 @@ class Plan:
         if have.state is State.BUSY:
             found = [*found, Difference(("state",), have.status, "ready", minor=True)]
         if found:
+            self._about_to_change[have] = want.kind.outputs_changed_by({one.path[0] for one in found})
             self.changes.append(Change("update", want.kind, want.key, want.name, want, have, found, note))
 
     def _plan_unwanted(self) -> None:

@@ -13,6 +13,8 @@ from .values import plain
 SIGNS = {"create": "+", "update": "~", "delete": "-"}
 # What a new resource will hold goes on its own line if it is no longer than this.
 BRIEF = 32
+# One long key must not push all other lines to the right.
+WIDEST_KEY = 48
 
 Entry = dict[str, Any]
 
@@ -39,7 +41,7 @@ def describe(differences: Iterable[Difference]) -> str:
 
 def render(entries: Sequence[Entry], *, values: bool) -> list[str]:
     """One line for each resource, with its changed fields below it. `values` adds more of what new ones hold."""
-    width = max((len(entry["key"]) for entry in entries), default=0)
+    width = min(max((len(entry["key"]) for entry in entries), default=0), WIDEST_KEY)
     lines = []
     for entry in entries:
         given = entry["values"] if entry["action"] == "create" and not entry["fields"] else {}

@@ -11,6 +11,7 @@ from ..operation import Params, Result, Runtime, option
 from .apply import Applier
 from .discover import discover
 from .model import Change, Found, Kind, Scope, Want
+from .parallel import THREADS
 from .plan import Plan, needs_of
 from .report import as_entry, render
 from .vet import hold_to, vet
@@ -73,6 +74,8 @@ class Part:
     brought: list[Found] = field(default_factory=list)
     # Problems with the options that only a look at the cloud shows.
     refusals: list[str] = field(default_factory=list)
+    # How many changes may be under way at once.
+    threads: int = THREADS
 
 
 def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
@@ -92,7 +95,7 @@ def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
     if runtime.check_mode:
         return _result(plan, writes + deletes)
 
-    applier = Applier(plan, runtime.progress)
+    applier = Applier(plan, runtime.progress, part.threads)
     (applier.converge if params["wait"] else applier.start)(writes)
     if not applier.errors:
         applier.prune(deletes)

@@ -14,7 +14,7 @@ from ...module_utils.helm.options import RELEASE, specs_of
 from ...module_utils.kube.labels import LABEL_VALUE
 from ...module_utils.operation import secrets_in
 from ...module_utils.redaction import Redactor
-from ..inputs.declare import StackInputs, locate, matching
+from ..inputs.declare import StackInputs, folders_of, locate, matching
 
 
 class Identity(StackInputs):
@@ -42,7 +42,7 @@ class Settings(Identity):
     @field_validator("releases")
     @classmethod
     def _find_files(cls, releases: Secret[list[Any]], info: ValidationInfo) -> Secret[list[Any]]:
-        folders = (info.context or {}).get("folders", [Path.cwd()])
+        folders = folders_of(info)
         return Secret([_with_paths(release, folders) for release in releases.get_secret_value()])
 
     def problems(self) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ansible import constants
 
-from ..stacks import STACKS
+from ..stacks import GIVES_THE_CLUSTER, STACKS
 from .declare import StackInputs
 from .gather import Gatherer
 from .run_settings import RunSettings
@@ -30,13 +30,19 @@ def rival_among(others: Iterable[tuple[str, Gatherer]], stack: str, claim: str) 
     for host, gatherer in others:
         run = gatherer.settings("groundwork", RunSettings, RunSettings)
         theirs = gatherer.settings(stack, STACKS[stack].settings, STACKS[stack].identity)
-        if run and theirs and claim_of(stack, theirs, run) == claim:
+        giver = STACKS[GIVES_THE_CLUSTER]
+        built = (
+            gatherer.settings(GIVES_THE_CLUSTER, giver.settings, giver.identity)
+            if gatherer.is_in(GIVES_THE_CLUSTER)
+            else None
+        )
+        if run and theirs and claim_of(stack, theirs, run, built) == claim:
             return host
     return None
 
 
-def claim_of(stack: str, settings: StackInputs, run: RunSettings) -> str:
+def claim_of(stack: str, settings: StackInputs, run: RunSettings, built: StackInputs | None) -> str:
     if not STACKS[stack].in_cluster:
         return settings.claim
-    cluster = " ".join(filter(None, [run.kubeconfig or "K8S_AUTH_*", run.kube_context]))
+    cluster = built.claim if built else " ".join(filter(None, [run.kubeconfig or "K8S_AUTH_*", run.kube_context]))
     return f"{settings.claim} on the cluster of {cluster}"

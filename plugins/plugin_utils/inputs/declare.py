@@ -9,7 +9,7 @@ from ipaddress import IPv4Network
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
 from pydantic.fields import FieldInfo
 
 
@@ -28,6 +28,9 @@ class Inputs(BaseModel):
 
     def problems(self) -> list[str]:
         """Checks that take too long to repeat wherever a secret input is read again."""
+        return []
+
+    def warnings(self) -> list[str]:
         return []
 
     @classmethod
@@ -81,8 +84,24 @@ def at_most(count: int) -> Must:
     return must_be(f"at most {count} entries", lambda value: len(value) <= count)
 
 
+def one_of(*choices: str) -> Must:
+    """In any letter case."""
+    spelling, allowed = {choice.casefold(): choice for choice in choices}, f"one of {', '.join(choices)}"
+
+    def check(value: str | None) -> str | None:
+        if value is not None and value.casefold() not in spelling:
+            raise ValueError(f"must be {allowed}")
+        return value and spelling[value.casefold()]
+
+    return Must(check, allowed)
+
+
 def allowed_by(field: FieldInfo) -> str:
     return ", and ".join(check.allowed for check in field.metadata if isinstance(check, Must))
+
+
+def folders_of(info: ValidationInfo) -> list[Path]:
+    return (info.context or {}).get("folders", [Path.cwd()])
 
 
 def locate(name: str, folders: list[Path]) -> Path:
@@ -100,7 +119,7 @@ def _not_a_switch(value: Any) -> Any:
     return value
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     # On a command line and in a survey, a list is text with commas.
     return re.findall(r"[^,\s]+", str(value)) if isinstance(value, str | int) else value
 
@@ -122,5 +141,5 @@ Switch = Annotated[bool, BeforeValidator(lambda value: value.strip() if isinstan
 Text = Annotated[str, BeforeValidator(_as_text)]
 Lowered = Annotated[str, AfterValidator(str.lower)]
 Cidr = Annotated[str, AfterValidator(_as_cidr)]
-Names = Annotated[list[str], BeforeValidator(_as_list)]
-Cidrs = Annotated[list[Cidr], BeforeValidator(_as_list), AfterValidator(lambda cidrs: list(dict.fromkeys(cidrs)))]
+Names = Annotated[list[str], BeforeValidator(as_list)]
+Cidrs = Annotated[list[Cidr], BeforeValidator(as_list), AfterValidator(lambda cidrs: list(dict.fromkeys(cidrs)))]

@@ -43,10 +43,13 @@ class Gatherer:
         # AWX runs in the project's folder, and keeps the inventory elsewhere.
         self.folders = [Path(folder) for folder in (variables.get("inventory_dir"), Path.cwd()) if folder]
 
+    def is_in(self, group: str) -> bool:
+        return group in self._variables.get("group_names", [])
+
     def settings(self, prefix: str, declared: type[Inputs], needed: type[Model]) -> Model | None:
         """The inputs that `needed` declares. Those of `declared` are known names, even where they are not read."""
         before = len(self.problems)
-        given = self.given(prefix, declared, needed.model_fields)
+        given = self._given(prefix, declared, needed.model_fields)
         if given is None:
             return None
         try:
@@ -58,7 +61,7 @@ class Gatherer:
             return None
         return settings if len(self.problems) == before else None
 
-    def given(self, prefix: str, declared: type[Inputs], wanted: Collection[str]) -> dict[str, Given] | None:
+    def _given(self, prefix: str, declared: type[Inputs], wanted: Collection[str]) -> dict[str, Given] | None:
         """What the user set: variables over tfvars, and a later file over an earlier one. None if a file is broken."""
         files = self._tfvars(prefix)
         variables = [
@@ -143,8 +146,9 @@ def _explain(prefix: str, model: type[Inputs], given: dict[str, Given], problem:
     name, *inside = problem["loc"]
     field, entry = model.model_fields[name], given.get(name)
     variable = model.variable(prefix, name)
+    place = "".join(f"[{step}]" for step in inside if step != "[key]")
     if problem["type"] == "missing":
-        return f"{variable} is not set. {field.description}"
+        return f"{variable}{place} is not set. {'' if inside else field.description}".strip()
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should be", "must be")
     if problem["type"] != "value_error":
         reason = reason.partition(", unable to")[0] + (
@@ -152,12 +156,23 @@ def _explain(prefix: str, model: type[Inputs], given: dict[str, Given], problem:
         )
     if entry is None and problem["input"] is None:
         return f"{variable} {reason}"
-    value = MASK if is_secret(field) else _short(entry.value if entry and not inside else problem["input"])
-    place = "".join(f"[{step}]" for step in inside if step != "[key]")
+    hidden = is_secret(field) or any(map(_names_a_password, inside))
+    value = MASK if hidden else _short(entry.value if entry and not inside else problem["input"])
     origin = (f" ({entry.origin})" if entry.origin else "") if entry else " (the default)"
     return f"{variable}{place} = {value}{origin}: {reason}"
 
 
+def _names_a_password(key: Any) -> bool:
+    # A misspelt one too.
+    return "pass" in str(key).lower()
+
+
+def _without_passwords(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: MASK if _names_a_password(key) else _without_passwords(item) for key, item in value.items()}
+    return list(map(_without_passwords, value)) if isinstance(value, list) else value
+
+
 def _short(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    text = json.dumps(_without_passwords(value), ensure_ascii=False, default=str)
     return text if len(text) <= 120 else f"{text[:117]}..."

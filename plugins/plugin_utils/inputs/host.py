@@ -9,7 +9,7 @@ from typing import Any
 from ...module_utils.errors import GroundworkError, bulleted
 from ...module_utils.reconcile.values import UNKNOWN
 from ..artifacts import Artifacts
-from ..stacks import STACKS
+from ..stacks import GIVES_THE_CLUSTER, STACKS
 from .claims import claim_of, rival_among, rival_in_this_run
 from .declare import StackInputs
 from .gather import Gatherer
@@ -46,13 +46,16 @@ class Host:
             if name in groups and (settings := self._gatherer.settings(name, stack.settings, needed)):
                 stacks[name] = settings
                 self._problems += [f"{name}: {problem}" for problem in settings.problems()]
+                self.warnings += [f"{name}: {warning}" for warning in settings.warnings()]
                 self._check_collections(name, settings, has_module)
         run = self._run
+        built = stacks.get(GIVES_THE_CLUSTER)
         for name, settings in stacks.items():
-            if run:
-                self._check_rivals(name, claim_of(name, settings, run), run)
+            if run and (built or GIVES_THE_CLUSTER not in groups):
+                self._check_rivals(name, claim_of(name, settings, run, built), run)
                 self._check_artifacts(Artifacts(run.artifacts_dir, self.name, name), settings.owner)
-        kubeconfig = run and self._kubeconfig(run, [STACKS[name].in_cluster for name in STACKS if name in groups])
+        in_cluster = [STACKS[name].in_cluster for name in STACKS if name in groups]
+        kubeconfig = self._kubeconfig(run, in_cluster) if run and GIVES_THE_CLUSTER not in groups else None
         if self._problems or not run:
             heading = f"The inputs of {self.name} are not valid, and nothing was changed:"
             raise GroundworkError(bulleted(heading, dict.fromkeys(self._problems)))

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from .declare import Inputs, Names, Switch, Whole, between, locate
+from .declare import Inputs, Names, Switch, Whole, between, folders_of, locate
 
 
 class RunSettings(Inputs):
@@ -33,5 +32,5 @@ class RunSettings(Inputs):
     def _find_kubeconfig(cls, name: str | None, info: ValidationInfo) -> str | None:
         # Whether it may be missing depends on the run.
         with suppress(ValueError):
-            return name and str(locate(name, (info.context or {}).get("folders", [Path.cwd()])))
+            return name and str(locate(name, folders_of(info)))
         return name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...module_utils.oci.marks import nested_tags
+from ...module_utils.oci.defined_tags import nested_tags
 from .settings import Settings
 
 ROLES = ("control_plane", "compute")

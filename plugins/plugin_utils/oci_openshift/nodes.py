@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...module_utils.oci.marks import nested_tags
+from ...module_utils.oci.defined_tags import nested_tags
 from .identity import ROLE_TAG, ROLES, namespace
 from .network import Resources, security_group_id
 from .settings import Settings

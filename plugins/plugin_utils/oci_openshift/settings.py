@@ -11,7 +11,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationInfo, computed_field, field_validator
 
-from ...module_utils.oci.marks import flat_tags
+from ...module_utils.oci.defined_tags import flat_tags
 from ...module_utils.oci.terms import AUTH_TYPES
 from ..inputs.declare import (
     Cidr,
@@ -24,6 +24,7 @@ from ..inputs.declare import (
     Whole,
     at_most,
     between,
+    folders_of,
     locate,
     matching,
     must_be,
@@ -252,7 +253,7 @@ class Settings(Identity):
 
 
 def _file(name: str, info: ValidationInfo) -> str:
-    path = locate(name, (info.context or {}).get("folders", [Path.cwd()]))
+    path = locate(name, folders_of(info))
     try:
         path.open("rb").close()
     except OSError as error:

@@ -13,3 +13,4 @@
     stack: "{{ __groundwork_stack }}"
     owner: "{{ __groundwork_inputs.settings[__groundwork_stack].owner }}"
     outputs: "{{ __groundwork_outputs if __groundwork_state == 'present' else {} }}"
+    secrets: "{{ __groundwork_secret_outputs | default(omit) }}"

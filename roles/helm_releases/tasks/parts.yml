@@ -13,7 +13,7 @@
     allow_delete: "{{ __groundwork_inputs.run.allow_delete }}"
     strip_finalizers: "{{ __groundwork_inputs.run.strip_finalizers }}"
     wait_timeout: "{{ __groundwork_inputs.run.wait_timeout }}"
-    kubeconfig: "{{ __groundwork_inputs.run.kubeconfig or omit }}"
-    context: "{{ __groundwork_inputs.run.kube_context or omit }}"
+    kubeconfig: "{{ __groundwork_cluster.kubeconfig or omit }}"
+    context: "{{ __groundwork_cluster.kube_context or omit }}"
     binary_path: "{{ __groundwork_inputs.run.helm_binary }}"
   register: __helm_releases_result

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ...reconcile.differences import Difference, differences
 from ...reconcile.model import Fields, Found, Want
-from .. import marks
 from ..availability_domains import AvailabilityDomains
 from ..cloud import Cloud
+from ..defined_tags import flat_tags, nested_tags, respell
 from ..resource import TAG_FIELDS, Resource
 
 
@@ -29,7 +29,7 @@ class InstanceConfiguration(Resource):
     def compare(self, have: Found, want: Want) -> list[Difference]:
         # Whole, so that a tag which left the inputs is noticed. Nobody else can have added one.
         launch, wanted = _launch(have), want.fields["nodeTags"]
-        defined = marks.respell(marks.flat_tags(launch.get("definedTags")), wanted["definedTags"])
+        defined = respell(flat_tags(launch.get("definedTags")), wanted["definedTags"])
         live = {"freeformTags": launch.get("freeformTags") or {}, "definedTags": defined}
         return super().compare(have, want) + differences(live, wanted, ("nodeTags",))
 
@@ -43,7 +43,7 @@ class InstanceConfiguration(Resource):
             # The pool's placement overrides it.
             "availabilityDomain": self._domains.name(1),
             "freeformTags": freeform,
-            "definedTags": marks.nested_tags(defined),
+            "definedTags": nested_tags(defined),
         }
         return fields | {"source": "NONE", "instanceDetails": {"instanceType": "compute", "launchDetails": launch}}
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from ... import marks
 from ...reconcile.differences import Difference, differences
 from ...reconcile.model import Fields, Found, Kind, Want
-from .. import marks
 from ..cloud import Cloud
 from .zone import Zone
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ... import marks
 from ...reconcile.differences import Difference, differences
 from ...reconcile.model import Fields, Found, Want
-from .. import marks
 from ..terms import ALL_SERVICES
 from .gateways import InternetGateway, NatGateway, ServiceGateway, all_services, is_all_services
 from .vcn import InVcn

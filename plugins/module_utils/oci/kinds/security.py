@@ -6,9 +6,9 @@ from abc import abstractmethod
 from collections.abc import Collection
 from functools import partial
 
+from ... import marks
 from ...reconcile.differences import Difference
 from ...reconcile.model import Change, Fields, Found, Want
-from .. import marks
 from ..cloud import Cloud
 from ..rules import Rule, Sorted
 from .vcn import InVcn

@@ -6,9 +6,9 @@ from ...operation import Params, list_of, option
 from ...reconcile.model import Fields
 from ...reconcile.run import Part
 from ...reconcile.values import Ref
-from .. import marks
 from ..availability_domains import AvailabilityDomains
 from ..cloud import Cloud
+from ..defined_tags import flat_tags
 from ..kinds.instance_configuration import InstanceConfiguration
 from ..kinds.instance_pool import Attachment, InstancePool
 from ..part import oci_operation, wants_nothing
@@ -90,7 +90,7 @@ def _launch(cloud: Cloud, given: Params) -> Fields:
         },
         "nodeTags": {
             "freeformTags": cloud.params["freeform_tags"],
-            "definedTags": marks.flat_tags(cloud.params["defined_tags"]) | marks.flat_tags(given["node_defined_tags"]),
+            "definedTags": flat_tags(cloud.params["defined_tags"]) | flat_tags(given["node_defined_tags"]),
         },
     }
 

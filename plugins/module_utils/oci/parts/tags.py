@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...operation import list_of, option
 from ...reconcile.model import Want
 from ...reconcile.run import Part
-from .. import marks
 from ..cloud import HOME, Cloud
+from ..defined_tags import flat_tags
 from ..kinds.tag import Tag, TagNamespace
 from ..part import oci_operation, wants_nothing
 
@@ -54,7 +54,7 @@ def build(cloud: Cloud) -> Part:
 
 def _unusable(cloud: Cloud, kind: TagNamespace) -> list[str]:
     """OCI refuses a misspelt tag in the same words as a new one, which we would wait for."""
-    expected = marks.flat_tags(cloud.params["expected_tags"])
+    expected = flat_tags(cloud.params["expected_tags"])
     spaces = {one.name.casefold(): one for one in kind.find(None) if one.usable} if expected else {}
     problems = []
     for name, value in expected.items():

@@ -1,0 +1,23 @@
+# A tfvars file for the Terraform module, read as it is.
+prefix   = "tour"
+location = "us-east-1"
+
+default_public_access_cidrs  = ["123.45.67.0/24"]
+postgres_public_access_cidrs = []
+ssh_public_key               = "host_vars/tour.pub"
+
+storage_type = "ha"
+
+postgres_servers = {
+  default = {}
+}
+
+node_pools = {
+  compute = {
+    vm_type     = "m6idn.xlarge"
+    min_nodes   = 0
+    max_nodes   = 5
+    node_taints = ["workload=compute:NoSchedule"]
+    node_labels = { workload = "compute" }
+  }
+}

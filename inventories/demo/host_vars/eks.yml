@@ -1,0 +1,21 @@
+---
+aws_eks_tfvars: host_vars/eks.tfvars
+
+# What the Terraform module leaves to a later tool.
+aws_eks_addon_vpc_cni: true
+aws_eks_addon_coredns: true
+aws_eks_addon_kube_proxy: true
+aws_eks_addon_ebs_csi: true
+aws_eks_addon_efs_csi: true
+aws_eks_addon_cluster_autoscaler: true
+aws_eks_addon_metrics_server: true
+aws_eks_addon_default_storage_class: true
+aws_eks_addon_shared_storage_class: true
+
+# The lab has stand-ins for the real charts.
+aws_eks_addon_charts:
+  cluster_autoscaler: &lab
+    repository: "{{ lab_charts.url }}"
+    username: "{{ lab_charts.username }}"
+    password: "{{ lab_charts.password }}"
+  metrics_server: *lab

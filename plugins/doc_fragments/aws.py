@@ -1,0 +1,116 @@
+# Written by `make generate`. Change the declaration, not this.
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options:
+  owner:
+    description: Whose resources these are. Each carries it as C(groundwork-owner).
+    type: str
+    required: true
+  state:
+    description: V(absent) deletes everything of this owner and part, and needs no O(allow_delete).
+    type: str
+    default: present
+    choices:
+      - present
+      - absent
+  phase:
+    description: V(plan) only reads, and returns C(refusals) where the others fail. V(apply) only creates
+      and updates. V(prune) only deletes. V(all) applies, then prunes.
+    type: str
+    default: all
+    choices:
+      - all
+      - plan
+      - apply
+      - prune
+  planned:
+    description: The C(changes) of an earlier plan. If given, any other change is refused.
+    type: list
+    elements: dict
+  adopt:
+    description: Take over a resource that has a wanted name and no owner.
+    type: bool
+    default: false
+  allow_delete:
+    description: Keys of resources that may lose data or nodes in this call.
+    type: list
+    elements: str
+    default: []
+  wait:
+    description: V(false) only starts what is missing and can start at once. Call again to finish.
+    type: bool
+    default: true
+  wait_timeout:
+    description: Seconds that each wait may take.
+    type: int
+    default: 1200
+  tags:
+    description: Tags for each resource. Other people's tags are kept.
+    type: dict
+    default: {}
+  name_prefix:
+    description: What all names of this owner begin with. Where AWS lists a kind without its tags, as
+      it does roles, only those with this prefix are read. It saves calls in a large account.
+    type: str
+    default: ''
+  region:
+    description: The region, or E(AWS_REGION).
+    type: str
+    aliases:
+      - aws_region
+  profile:
+    description: A profile of the AWS configuration, or E(AWS_PROFILE). Keys win over it.
+    type: str
+    aliases:
+      - aws_profile
+  access_key:
+    description: An access key's id, or E(AWS_ACCESS_KEY_ID).
+    type: str
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+  secret_key:
+    description: Its secret, or E(AWS_SECRET_ACCESS_KEY).
+    type: str
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+  session_token:
+    description: The token of temporary keys, or E(AWS_SESSION_TOKEN).
+    type: str
+    aliases:
+      - aws_session_token
+  endpoint_url:
+    description: One address for all services, or E(AWS_ENDPOINT_URL).
+    type: str
+    aliases:
+      - aws_endpoint_url
+  validate_certs:
+    description: Whether to check the services' certificates.
+    type: bool
+    default: true
+  aws_ca_bundle:
+    description: The CAs to check them against, or E(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description: Arguments for botocore's C(Config).
+    type: dict
+  credentials_files:
+    description: In place of C(~/.aws/credentials). The last that has the profile is used.
+    type: list
+    elements: path
+attributes:
+  check_mode:
+    description: Lists what would change, and writes nothing.
+    support: full
+  diff_mode:
+    description: Shows each change, with old and new values.
+    support: full
+  idempotent:
+    description: A second call changes nothing.
+    support: full
+requirements:
+  - boto3
+"""

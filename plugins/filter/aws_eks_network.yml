@@ -1,0 +1,24 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+DOCUMENTATION:
+  name: aws_eks_network
+  short_description: The options of aws_network
+  version_added: 0.1.0
+  author: The groundwork.platform maintainers
+  description:
+    - The options of aws_network.
+  positional: facts
+  options:
+    _input:
+      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      type: dict
+    facts:
+      description: From M(groundwork.platform.aws_network_info).
+      type: dict
+EXAMPLES: 'wanted: "{{ settings | groundwork.platform.aws_eks_network(facts) }}"
+
+  '
+RETURN:
+  _value:
+    description: Plain data. For a destroy it is empty, or nearly.
+    type: dict

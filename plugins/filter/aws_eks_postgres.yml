@@ -1,0 +1,30 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+DOCUMENTATION:
+  name: aws_eks_postgres
+  short_description: The options of aws_postgres
+  version_added: 0.1.0
+  author: The groundwork.platform maintainers
+  description:
+    - The options of aws_postgres.
+  positional: facts, network, secrets
+  options:
+    _input:
+      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      type: dict
+    facts:
+      description: From M(groundwork.platform.aws_network_info).
+      type: dict
+    network:
+      description: The C(resources) of the network.
+      type: dict
+    secrets:
+      description: The input C(secrets), from P(groundwork.platform.secret_input#lookup).
+      type: dict
+EXAMPLES: 'wanted: "{{ settings | groundwork.platform.aws_eks_postgres(facts, network, secrets) }}"
+
+  '
+RETURN:
+  _value:
+    description: Plain data. For a destroy it is empty, or nearly.
+    type: dict

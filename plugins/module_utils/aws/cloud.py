@@ -1,0 +1,154 @@
+"""Calls to AWS for one run of a module."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ansible_collections.amazon.aws.plugins.module_utils.transformation import (
+    ansible_dict_to_boto3_filter_list,
+    scrub_none_parameters,
+)
+
+from ..operation import Params, Runtime
+from ..reconcile.model import Fields, Scope
+from ..reconcile.parallel import Once
+from ..redaction import Redactor
+from ..waiting import NotYet, Waiter
+from .auth import SignIn
+from .errors import AwsError, Cause, explained
+from .sdk import botocore
+
+T = TypeVar("T")
+
+# A change is mostly a wait, so many can be under way at little cost.
+THREADS = 64
+ATTEMPTS = 8
+# How long AWS may take to know of something new everywhere.
+LAG_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Caller:
+    arn: str
+
+    @property
+    def partition(self) -> str:
+        return self.arn.split(":")[1]
+
+    @property
+    def account(self) -> str:
+        return self.arn.split(":")[4]
+
+    @property
+    def principal(self) -> tuple[str, str, str]:
+        """The account, `role` or `user`, and the name. It is the same for a role and for its sessions."""
+        kind, *names = self.arn.split(":", 5)[5].split("/")
+        if kind == "assumed-role":
+            return self.account, "role", names[0]
+        return self.account, kind, names[-1] if names else ""
+
+
+def filters(given: dict[str, Any]) -> list[Fields]:
+    return ansible_dict_to_boto3_filter_list(given)
+
+
+class Cloud:
+    def __init__(self, params: Params, runtime: Runtime) -> None:
+        self.params = params
+        self.runtime = runtime
+        self.sign_in = SignIn(params)
+        self.region: str = self.sign_in.region
+        # Values that an error must not repeat, beside the options that are secret.
+        self.secrets: set[str] = {self.sign_in.params[name] or "" for name in ("secret_key", "session_token")}
+        self.remember = Once()
+        # A session can't make two clients at once.
+        self._lock = threading.Lock()
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.params["owner"], self.params["part"])
+
+    @property
+    def caller(self) -> Caller:
+        return self.remember("caller", lambda: Caller(self.call("sts", "get_caller_identity")["Arn"]))
+
+    def call(self, service: str, operation: str, /, **arguments: Any) -> Fields:
+        """With the SDK's retries, in which a create keeps its token. An argument that is None is left out."""
+        return self._send(service, operation, arguments, ATTEMPTS)
+
+    def call_once(self, service: str, operation: str, /, **arguments: Any) -> Fields:
+        """For a create that takes no token."""
+        return self._send(service, operation, arguments, 1)
+
+    def get(self, service: str, operation: str, /, **arguments: Any) -> Fields:
+        """Empty if AWS says that there is no such thing."""
+        try:
+            return self.call(service, operation, **arguments)
+        except AwsError as error:
+            if error.is_absence:
+                return {}
+            raise
+
+    def items(self, service: str, operation: str, key: str, /, **arguments: Any) -> list[Any]:
+        """From all pages. Empty if AWS says that what the call names is not there."""
+        try:
+            with self._explaining(service, operation):
+                client = self._client(service, ATTEMPTS)
+                if not client.can_paginate(operation):
+                    return getattr(client, operation)(**arguments).get(key) or []
+                return list(filter(None, client.get_paginator(operation).paginate(**arguments).search(key)))
+        except AwsError as error:
+            if error.is_absence:
+                return []
+            raise
+
+    def choices(self, service: str, shape: str) -> list[str]:
+        return self._client(service, ATTEMPTS).meta.service_model.shape_for(shape).enum
+
+    def wait(self, what: str, probe: Callable[[], T], seconds: float | None = None) -> T:
+        limit = self.params["wait_timeout"]
+        return Waiter(min(limit, seconds or limit), self.runtime.progress).until(what, probe)
+
+    def patiently(self, what: str, attempt: Callable[[], T]) -> T:
+        """Repeat an attempt, which must look before it writes, while its error is one that passes."""
+        failing_since: float | None = None
+
+        def probe() -> T:
+            nonlocal failing_since
+            try:
+                return attempt()
+            except AwsError as error:
+                failing_since = None if error.cause is Cause.BUSY else failing_since or time.monotonic()
+                if error.cause is Cause.REFUSED or (failing_since and time.monotonic() - failing_since > LAG_SECONDS):
+                    raise
+                raise NotYet(error) from None
+
+        return self.wait(what, probe)
+
+    def _send(self, service: str, operation: str, arguments: Fields, attempts: int) -> Fields:
+        with self._explaining(service, operation):
+            return getattr(self._client(service, attempts), operation)(**scrub_none_parameters(arguments))
+
+    def _client(self, service: str, attempts: int) -> Any:
+        def make() -> Any:
+            retries = {"mode": "standard", "total_max_attempts": attempts}
+            with self._lock:
+                client = self.sign_in.client(service, retries=retries, max_pool_connections=THREADS, connect_timeout=10)
+            client.meta.events.register("before-send", lambda **_: self.runtime.exit_if_abandoned())
+            return client
+
+        return self.remember((service, attempts), make)
+
+    @contextmanager
+    def _explaining(self, service: str, operation: str) -> Iterator[None]:
+        try:
+            yield
+        except (botocore.exceptions.BotoCoreError, botocore.exceptions.ClientError) as error:
+            reason, code, cause = explained(error)
+            name = getattr(error, "operation_name", operation)
+            raise AwsError(f"{service}:{name}", Redactor(self.secrets)(reason), code, cause) from None

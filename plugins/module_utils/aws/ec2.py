@@ -1,0 +1,75 @@
+"""What EC2's resources share: one way to list, read and tag."""
+
+from __future__ import annotations
+
+from abc import ABC
+from typing import ClassVar
+
+from .. import marks
+from ..reconcile.model import Fields, Found, Want
+from .cloud import Cloud, filters
+from .resource import Resource
+from .tags import Tags, as_list, as_mapping, tag_changes
+
+
+def tagged(**tags_by_type: Tags) -> list[Fields]:
+    return [
+        {"ResourceType": kind.replace("_", "-"), "Tags": as_list(tags)} for kind, tags in tags_by_type.items() if tags
+    ]
+
+
+def retag_companion(cloud: Cloud, description: Fields, id_: str, wanted: Tags) -> None:
+    """For what AWS makes along with a resource of ours, such as an instance's root disk."""
+    to_set, to_remove = tag_changes(as_mapping(description.get("Tags")), wanted)
+    if to_remove:
+        cloud.call("ec2", "delete_tags", Resources=[id_], Tags=[{"Key": name} for name in to_remove])
+    if to_set:
+        cloud.call("ec2", "create_tags", Resources=[id_], Tags=as_list(to_set))
+
+
+def unavailable(cloud: Cloud, instance_type: str) -> list[str]:
+    def offered() -> list[Fields]:
+        wanted = filters({"instance-type": instance_type})
+        return cloud.items("ec2", "describe_instance_type_offerings", "InstanceTypeOfferings", Filters=wanted)
+
+    if cloud.remember(("offered", instance_type), offered):
+        return []
+    return [f"{cloud.region} does not offer the instance type {instance_type}"]
+
+
+class Ec2Resource(Resource, ABC):
+    service = "ec2"
+    status_field = "State"
+    busy: ClassVar[tuple[str, ...]] = ("pending",)
+    # The call that lists them, and the field of its reply.
+    listing: ClassVar[tuple[str, str]]
+    name_filter: ClassVar[str] = "tag:Name"
+    filters_argument: ClassVar[str] = "Filters"
+
+    def describe(self, **arguments: object) -> list[Fields]:
+        return self.items(*self.listing, **arguments)
+
+    def matching(self, given: Fields) -> list[Fields]:
+        return self.describe(**{self.filters_argument: filters(given)})
+
+    def listed(self, parent: Found | None) -> list[Fields]:
+        scope = self.cloud.scope
+        ours = self.matching({f"tag:{marks.OWNER}": scope.owner, f"tag:{marks.KEY}": scope.full_key("*")})
+        ours = [data for data in ours if self._is_there(data)]
+        if self.wanted.keys() <= {scope.key_of(self.as_found(data, None)) for data in ours}:
+            return ours
+        # With the star, a name that Terraform gave a suffix is found too.
+        namesakes = self.matching({self.name_filter: [f"{name}*" for name in sorted(set(self.wanted.values()))]})
+        return list({data[self.id_field]: data for data in ours + namesakes}.values())
+
+    def fetch(self, found: Found) -> Fields | None:
+        return next(iter(self.describe(**{f"{self.id_field}s": [found.id]})), None)
+
+    def takes_the_name(self, found: Found, want: Want) -> bool:
+        return "vpc" not in want.fields or found.data.get("VpcId") == want.fields["vpc"]
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self.call("create_tags", Resources=[have.id], Tags=as_list(tags))
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self.call("delete_tags", Resources=[have.id], Tags=[{"Key": name} for name in names])

@@ -1,0 +1,66 @@
+"""A failed call to AWS, and whether trying again can help."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+from typing import Any
+
+from ..errors import GroundworkError, root_cause
+from .sdk import botocore
+
+_THROTTLED = re.compile(r"Throttl|RequestLimitExceeded|TooManyRequests|SlowDown")
+_MISSING = re.compile(r"NotFound|NoSuchEntity")
+_REPEATED = re.compile(r"Duplicate|Already(Exists|Associated)|ResourceExists|NotAttached")
+_BUSY = re.compile(
+    r"InUse|DependencyViolation|DeleteConflict|ConcurrentModification|OperationAborted"
+    r"|Incorrect\w*State|InvalidDB\w+State|^InvalidState"
+)
+# How services say that they don't know a new role or provider yet.
+_NEW_PRINCIPAL = re.compile(
+    r"does not exist|Error in role params|could not be assumed|Managed Policies|policy must include"
+    r"|[Ii]nvalid principal|principalArn is invalid"
+)
+
+
+class Cause(Enum):
+    THROTTLED = "throttled"
+    # The call may or may not have been carried out.
+    UNANSWERED = "unanswered"
+    # Right after a create, this passes: reads and other services lag behind.
+    MISSING = "missing"
+    # An earlier attempt, whose reply was lost, has done it.
+    REPEATED = "repeated"
+    BUSY = "busy"
+    REFUSED = "refused"
+
+
+class AwsError(GroundworkError):
+    def __init__(self, call: str, reason: str, code: str, cause: Cause) -> None:
+        self.code, self.cause = code, cause
+        super().__init__(f"{call} failed: {f'{code}: ' if code else ''}{reason}")
+
+    @property
+    def is_absence(self) -> bool:
+        return bool(_MISSING.search(self.code))
+
+
+def explained(error: Any) -> tuple[str, str, Cause]:
+    """The reason, code and cause of one of the SDK's exceptions."""
+    kinds = botocore.exceptions
+    if isinstance(error, kinds.ConnectionError | kinds.HTTPClientError):
+        return f"{error} ({root_cause(error)})", "", Cause.UNANSWERED
+    if not isinstance(error, kinds.ClientError):
+        return str(error), "", Cause.REFUSED
+    code, reason = (error.response["Error"].get(name) or "" for name in ("Code", "Message"))
+    if _THROTTLED.search(code):
+        cause = Cause.THROTTLED
+    elif error.response["ResponseMetadata"].get("HTTPStatusCode", 0) >= 500:
+        cause = Cause.UNANSWERED
+    elif _MISSING.search(code) or (
+        code.startswith(("InvalidParameter", "Malformed")) and _NEW_PRINCIPAL.search(reason)
+    ):
+        cause = Cause.MISSING
+    else:
+        cause = Cause.REPEATED if _REPEATED.search(code) else Cause.BUSY if _BUSY.search(code) else Cause.REFUSED
+    return reason, code, cause

@@ -1,0 +1,122 @@
+"""An add-on that EKS manages."""
+
+from __future__ import annotations
+
+from ...reconcile.model import Change, Fields, Found, Want
+from ..cloud import Cloud
+from ..eks import EksResource
+from ..tags import Tags
+from .cluster import Cluster, goes_with_its_cluster
+from .iam import Role
+
+# No cluster works without these. When one is no longer wanted, it keeps running and only EKS lets go of it.
+ESSENTIAL = ("vpc-cni", "coredns", "kube-proxy")
+
+
+class Addon(EksResource):
+    label = "add-on"
+    parent = Cluster
+    startable = False
+    id_field = name_field = "addonName"
+    arn_field = "addonArn"
+    has_name_tag = False
+    uses = (Role,)
+    busy = (*EksResource.busy, "not healthy yet")
+    shown = ("version",)
+    create_only = ("kubernetes", "pinned")
+
+    def __init__(self, cloud: Cloud) -> None:
+        super().__init__(cloud)
+        # One that we have just written must get healthy. Otherwise its health is not ours to wait for.
+        self._awaited: set[str] = set()
+        self.has_nodes = True
+
+    def listed(self, parent: Found | None) -> list[Fields | None]:
+        assert parent
+        return self.fetch_each(self.items("list_addons", "addons", clusterName=parent.id), parent)
+
+    def fetch(self, found: Found) -> Fields | None:
+        return self.get("describe_addon", **_which(found)).get("addon")
+
+    def status_of(self, data: Fields) -> str:
+        awaited = self.has_nodes and data["addonName"] in self._awaited
+        return "not healthy yet" if awaited and data["status"] == "DEGRADED" else data["status"]
+
+    def fitting(self, name: str, kubernetes: str) -> list[str]:
+        """The versions for this Kubernetes, EKS's default first."""
+
+        def look() -> list[str]:
+            listed = self.items("describe_addon_versions", "addons", addonName=name, kubernetesVersion=kubernetes)
+            default = {
+                one["addonVersion"]: any(
+                    fit.get("defaultVersion") for fit in one["compatibilities"] if fit["clusterVersion"] == kubernetes
+                )
+                for addon in listed
+                for one in addon["addonVersions"]
+            }
+            return sorted(default, key=default.__getitem__, reverse=True)
+
+        return self.cloud.remember((self, name, kubernetes), look)
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return {"version": have.data["addonVersion"], "role": have.data.get("serviceAccountRoleArn")}
+
+    def goal(self, have: Found, want: Want) -> Fields:
+        live, kubernetes = have.data["addonVersion"], want.fields["kubernetes"]
+        # EKS lets kube-proxy fall behind, up to the skew that blocks a later upgrade.
+        behind = have.id == "kube-proxy" and not live.startswith(f"v{kubernetes}.")
+        keep = not want.fields["pinned"] and live in self.fitting(have.id, kubernetes) and not behind
+        return {"version": live} if keep else {}
+
+    def objections(self, change: Change) -> list[str]:
+        if change.want and (change.action == "create" or any(one.field == "version" for one in change.differences)):
+            version, kubernetes = change.want.fields["version"], change.want.fields["kubernetes"]
+            fitting = self.fitting(change.name, kubernetes)
+            if version not in fitting:
+                choice = f"{version} does not fit. EKS's default is {fitting[0]}" if fitting else "EKS has no version"
+                return [f"on Kubernetes {kubernetes}, {choice}"]
+        return super().objections(change)
+
+    def loss(self, change: Change) -> str:
+        have = change.have if change.action == "delete" and change.name in ESSENTIAL else None
+        if have and have.usable and have.data.get("serviceAccountRoleArn"):
+            return "would keep running without its IAM role. First take the role off its service account in kube-system"
+        return ""
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        assert parent
+        self._awaited.add(want.name)
+        return self.call(
+            "create_addon",
+            clusterName=parent.id,
+            addonName=want.name,
+            addonVersion=want.fields["version"],
+            serviceAccountRoleArn=want.fields.get("role"),
+            # It takes the place of the unmanaged one that EKS installs.
+            resolveConflicts="OVERWRITE",
+            tags=tags,
+        )["addon"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        self._awaited.add(have.id)
+        which = _which(have)
+        reply = self.call(
+            "update_addon",
+            addonVersion=wanted["version"],
+            serviceAccountRoleArn=wanted.get("role"),
+            resolveConflicts="PRESERVE",
+            **which,
+        )
+        self.follow(reply, f"the update of {have.id}", name=which["clusterName"], addonName=have.id)
+
+    def delete(self, found: Found) -> None:
+        if not goes_with_its_cluster(found):
+            super().delete(found)
+
+    def send_delete(self, found: Found) -> None:
+        self.call("delete_addon", preserve=found.id in ESSENTIAL, **_which(found))
+
+
+def _which(found: Found) -> Fields:
+    assert found.parent
+    return {"clusterName": found.parent.id, "addonName": found.id}

@@ -1,0 +1,191 @@
+"""An EKS control plane."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from ... import marks
+from ...reconcile.model import Fields, Found, Want
+from ...reconcile.parallel import side_by_side
+from ..cloud import Cloud
+from ..ec2 import retag_companion
+from ..eks import EksResource
+from ..tags import Tags, as_mapping, managed
+from ..versions import lost_image, minor
+from .iam import Role
+from .log_group import LogGroup
+
+LOG_TYPES = ("api", "audit", "authenticator", "controllerManager", "scheduler")
+# A cluster only ever moves to the right, a step at a time.
+AUTHENTICATION_MODES = ("CONFIG_MAP", "API_AND_CONFIG_MAP", "API")
+
+
+class Cluster(EksResource):
+    label = "cluster"
+    id_field = name_field = "name"
+    arn_field = "arn"
+    has_name_tag = False
+    uses = (Role, LogGroup)
+    holds = "everything that runs in it"
+    fixed = ("name", "role", "vpc", "service_cidr")
+    create_only = ("self_managed_addons",)
+    shown = ("version", "public_cidrs")
+    outputs = ("id", "arn", "endpoint", "certificate_authority", "issuer", "security_group")
+
+    def __init__(self, cloud: Cloud) -> None:
+        super().__init__(cloud)
+        # What lives only inside these needs no deletion of its own.
+        self.going: set[str] = set()
+
+    def listed(self, parent: Found | None) -> list[Fields | None]:
+        return self.fetch_each(filter(self.could_be_ours, self.items("list_clusters", "clusters")))
+
+    def fetch(self, found: Found) -> Fields | None:
+        return self.get("describe_cluster", name=found.id).get("cluster")
+
+    def details(self, found: Found) -> Fields:
+        id_ = self.output(found, "security_group")
+        groups = self.cloud.items("ec2", "describe_security_groups", "SecurityGroups", GroupIds=[id_]) if id_ else []
+        return {"own_group": next(iter(groups), {})}
+
+    def output(self, found: Found, name: str) -> Any:
+        data = found.data
+        return {
+            "id": found.id,
+            "certificate_authority": data.get("certificateAuthority", {}).get("data"),
+            "issuer": data.get("identity", {}).get("oidc", {}).get("issuer"),
+            "security_group": data.get("resourcesVpcConfig", {}).get("clusterSecurityGroupId"),
+        }.get(name, data.get(name))
+
+    def view(self, have: Found, want: Want) -> Fields:
+        data, network = have.data, have.data["resourcesVpcConfig"]
+        logging = data.get("logging", {}).get("clusterLogging", [])
+        return {
+            "name": data["name"],
+            "version": data["version"],
+            "role": data["roleArn"],
+            "vpc": network.get("vpcId"),
+            "service_cidr": data.get("kubernetesNetworkConfig", {}).get(
+                "serviceIpv4Cidr", want.fields.get("service_cidr")
+            ),
+            "subnets": network["subnetIds"],
+            "security_groups": network.get("securityGroupIds", []),
+            "private_access": network["endpointPrivateAccess"],
+            # EKS keeps the old list once public access is off.
+            "public_cidrs": network["publicAccessCidrs"] if network["endpointPublicAccess"] else [],
+            "authentication_mode": data.get("accessConfig", {}).get("authenticationMode", "CONFIG_MAP"),
+            "log_types": [name for setup in logging if setup["enabled"] for name in setup["types"]],
+            "own_group_tags": managed(as_mapping(data["own_group"].get("Tags")), want.fields["own_group_tags"]),
+        }
+
+    def objections_to_creating(self, want: Want) -> list[str]:
+        return self._not_on_offer(want.fields["version"])
+
+    def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
+        objections = self._objections_to_upgrading(have, wanted["version"]) if "version" in changed else []
+        old, new = changed.get("authentication_mode"), wanted["authentication_mode"]
+        if old and AUTHENTICATION_MODES.index(new) - AUTHENTICATION_MODES.index(old) != 1:
+            order = ", then ".join(AUTHENTICATION_MODES)
+            objections.append(f"its authentication mode can't go from {old} to {new}. The order is {order}")
+        return objections
+
+    def objections_to_deleting(self, have: Found) -> list[str]:
+        owner = self.cloud.scope.owner
+        others = [
+            one["nodegroupName"] for one in self.node_groups(have) if one.get("tags", {}).get(marks.OWNER) != owner
+        ]
+        return [f"it has node groups that are not ours ({', '.join(others)}). Delete those first"] if others else []
+
+    def node_groups(self, cluster: Found) -> list[Fields]:
+        def describe(name: str) -> Fields | None:
+            return self.get("describe_nodegroup", clusterName=cluster.id, nodegroupName=name).get("nodegroup")
+
+        names = self.items("list_nodegroups", "nodegroups", clusterName=cluster.id)
+        return list(filter(None, side_by_side(partial(describe, name) for name in names)))
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        fields = want.fields
+        return self.call(
+            "create_cluster",
+            name=want.name,
+            version=fields["version"],
+            roleArn=fields["role"],
+            resourcesVpcConfig=_placement(fields) | _endpoints(fields),
+            kubernetesNetworkConfig={"ipFamily": "ipv4", "serviceIpv4Cidr": fields.get("service_cidr")},
+            logging=_logging(fields),
+            accessConfig={
+                "authenticationMode": fields["authentication_mode"],
+                "bootstrapClusterCreatorAdminPermissions": False,
+            },
+            bootstrapSelfManagedAddons=fields["self_managed_addons"],
+            tags=tags,
+        )["cluster"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        # EKS takes one kind of change in a call, and one call at a time.
+        configurations = {
+            ("private_access", "public_cidrs"): {"resourcesVpcConfig": _endpoints(wanted)},
+            ("subnets", "security_groups"): {"resourcesVpcConfig": _placement(wanted)},
+            ("log_types",): {"logging": _logging(wanted)},
+            ("authentication_mode",): {"accessConfig": {"authenticationMode": wanted["authentication_mode"]}},
+        }
+        for fields, configuration in configurations.items():
+            if names := [name for name in fields if name in changed]:
+                reply = self.call("update_cluster_config", name=have.id, **configuration)
+                self.follow(reply, f"the change to {' and '.join(names)} of {have.id}", name=have.id)
+        if "version" in changed:
+            reply = self.call("update_cluster_version", name=have.id, version=wanted["version"])
+            self.follow(reply, f"the upgrade of {have.id} to {wanted['version']}", name=have.id)
+        if "own_group_tags" in changed and (group := have.data["own_group"]):
+            retag_companion(self.cloud, group, group["GroupId"], wanted["own_group_tags"])
+
+    def prepare_deletion(self, found: Found) -> None:
+        self.going.add(found.id)
+
+    def send_delete(self, found: Found) -> None:
+        self.call("delete_cluster", name=found.id)
+
+    def _not_on_offer(self, version: str) -> list[str]:
+        listed = self.items("describe_cluster_versions", "clusterVersions")
+        offered = sorted(
+            {one["clusterVersion"] for one in listed if one.get("versionStatus") != "UNSUPPORTED"}, key=minor
+        )
+        if version in offered:
+            return []
+        return [f"EKS does not offer Kubernetes {version}. Set kubernetes_version to one of {', '.join(offered)}"]
+
+    def _objections_to_upgrading(self, have: Found, version: str) -> list[str]:
+        now = have.data["version"]
+        if minor(version) < minor(now):
+            return [f"it runs Kubernetes {now}, and can't go back to {version}"]
+        if minor(version) > minor(now) + 1:
+            return [f"Kubernetes {now} can't go straight to {version}. Upgrade to 1.{minor(now) + 1} first"]
+        objections = self._not_on_offer(version)
+        for group in self.node_groups(have):
+            name = group["nodegroupName"]
+            if group["version"] != now:
+                objections.append(f"node group {name} still runs {group['version']}. Finish the upgrade to {now} first")
+            if reason := lost_image(group.get("amiType"), version):
+                objections.append(f"node group {name}: {reason}, in a run before the upgrade")
+        return objections
+
+
+def _placement(fields: Fields) -> Fields:
+    return {"subnetIds": fields["subnets"], "securityGroupIds": fields["security_groups"]}
+
+
+def _endpoints(fields: Fields) -> Fields:
+    # An empty list would mean everybody, so it is never sent with public access on.
+    cidrs = fields["public_cidrs"]
+    return {"endpointPrivateAccess": True, "endpointPublicAccess": bool(cidrs), "publicAccessCidrs": cidrs or None}
+
+
+def _logging(fields: Fields) -> Fields:
+    by_switch = {on: [name for name in LOG_TYPES if (name in fields["log_types"]) is on] for on in (True, False)}
+    return {"clusterLogging": [{"enabled": on, "types": names} for on, names in by_switch.items() if names]}
+
+
+def goes_with_its_cluster(found: Found) -> bool:
+    cluster = found.parent
+    return bool(cluster and isinstance(cluster.kind, Cluster) and cluster.id in cluster.kind.going)

@@ -1,0 +1,184 @@
+"""A PostgreSQL server on RDS."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...reconcile.model import Fields, Found, State, Want
+from ...waiting import NotYet
+from ..hidden import digest
+from ..tags import Tags, as_list
+from .database_groups import ParameterGroup, RdsResource, SubnetGroup
+from .secret import PasswordHolder, Secret
+
+# The fields that create and modify take under one name, and that a description has under that name too.
+_PLAIN = {
+    "instance_type": "DBInstanceClass",
+    "storage_size": "AllocatedStorage",
+    "version": "EngineVersion",
+    "multi_az": "MultiAZ",
+    "public": "PubliclyAccessible",
+    "deletion_protection": "DeletionProtection",
+    "backup_retention_days": "BackupRetentionPeriod",
+    "backup_window": "PreferredBackupWindow",
+    "maintenance_window": "PreferredMaintenanceWindow",
+}
+
+
+def major(version: str) -> str:
+    return version.partition(".")[0]
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split("-")[0].split(".")]
+
+
+class Database(RdsResource, PasswordHolder):
+    label = "database"
+    quick = False
+    listing = ("describe_db_instances", "DBInstances")
+    id_field = name_field = "DBInstanceIdentifier"
+    arn_field = "DBInstanceArn"
+    status_field = "DBInstanceStatus"
+    busy = ("creating", "modifying", "upgrading", "rebooting", "starting", "resetting-master-credentials")
+    failed = ("failed", "incompatible-create")
+    uses = (SubnetGroup, ParameterGroup, Secret)
+    holds = "its databases"
+    fixed = ("encrypted", "kms_key", "login", "subnet_group")
+    shared = ("security_groups",)
+    create_only = ("secret", "apply_immediately", "allow_major_upgrade")
+    shown = ("version", "instance_type", "public")
+    outputs = ("id", "address")
+
+    def output(self, found: Found, name: str) -> Any:
+        return found.id if name == "id" else found.data.get("Endpoint", {}).get("Address")
+
+    def view(self, have: Found, want: Want) -> Fields:
+        # A change that waits for the maintenance window is not asked for again.
+        data = have.data | have.data.get("PendingModifiedValues", {})
+        return (
+            {name: data.get(field) for name, field in _PLAIN.items()}
+            | self.password_view(have)
+            | {
+                "port": data.get("Port") or data.get("Endpoint", {}).get("Port") or want.fields["port"],
+                "login": data["MasterUsername"],
+                "encrypted": data["StorageEncrypted"],
+                "kms_key": data.get("KmsKeyId"),
+                "maintenance_window": data["PreferredMaintenanceWindow"].lower(),
+                "security_groups": [
+                    one["VpcSecurityGroupId"] for one in data["VpcSecurityGroups"] if one.get("Status") != "removing"
+                ],
+                "subnet_group": data["DBSubnetGroup"]["DBSubnetGroupName"],
+                "parameter_group": data["DBParameterGroups"][0]["DBParameterGroupName"],
+            }
+        )
+
+    def goal(self, have: Found, want: Want) -> Fields:
+        """RDS itself upgrades the minor version and rounds the storage up."""
+        live, version = self.view(have, want), want.fields["version"]
+        ahead = major(live["version"]) == major(version) and _numbers(live["version"]) >= _numbers(version)
+        return {
+            "version": live["version"] if ahead else version,
+            "storage_size": max(live["storage_size"], want.fields["storage_size"]),
+        }
+
+    def objections_to_creating(self, want: Want) -> list[str]:
+        version = want.fields["version"]
+        offered = [one["EngineVersion"] for one in self._versions()]
+        if any(f"{one}.".startswith(f"{version}.") for one in offered):
+            return []
+        majors = ", ".join(sorted(set(map(major, offered)), key=int))
+        return [f"RDS does not offer PostgreSQL {version}. Its major versions are {majors}"]
+
+    def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
+        if changed and have.status in ("stopped", "stopping"):
+            return ["it is stopped, and RDS changes only a running one"]
+        if "version" not in changed:
+            return []
+        old, new = changed["version"], wanted["version"]
+        if not self._upgrade_target(old, new):
+            return [f"RDS has no upgrade from PostgreSQL {old} to {new}"]
+        if major(old) != major(new) and not wanted["allow_major_upgrade"]:
+            return [
+                f"PostgreSQL {old} to {new} is a major upgrade, with downtime. Set allow_major_version_upgrade for it"
+            ]
+        return []
+
+    def objections_to_deleting(self, have: Found) -> list[str]:
+        return (
+            ["its deletion_protection is on. Turn that off in a run of its own"]
+            if have.data["DeletionProtection"]
+            else []
+        )
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        fields = want.fields
+        return self.call_once(
+            "create_db_instance",
+            DBInstanceIdentifier=want.name,
+            Engine="postgres",
+            MasterUsername=fields["login"],
+            MasterUserPassword=self.password(fields),
+            Port=fields["port"],
+            StorageEncrypted=fields.get("encrypted", "kms_key" in fields),
+            KmsKeyId=fields.get("kms_key"),
+            VpcSecurityGroupIds=fields["security_groups"],
+            DBSubnetGroupName=fields["subnet_group"],
+            DBParameterGroupName=fields["parameter_group"],
+            AutoMinorVersionUpgrade=True,
+            Tags=as_list(tags),
+            **{field: fields[name] for name, field in _PLAIN.items()},
+        )["DBInstance"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        arguments = {field: wanted[name] for name, field in _PLAIN.items() if name in changed}
+        if "security_groups" in changed:
+            live = [one["VpcSecurityGroupId"] for one in have.data["VpcSecurityGroups"]]
+            theirs = [group for group in live if group not in changed["security_groups"]]
+            arguments["VpcSecurityGroupIds"] = list(dict.fromkeys(wanted["security_groups"] + theirs))
+        if "version" in changed:
+            arguments["EngineVersion"] = self._upgrade_target(changed["version"], wanted["version"])
+        # At once, since the old parameter group can't go while the upgrade is pending.
+        is_major = "version" in changed and major(changed["version"]) != major(wanted["version"])
+        self.call(
+            "modify_db_instance",
+            DBInstanceIdentifier=have.id,
+            DBPortNumber=wanted["port"] if "port" in changed else None,
+            MasterUserPassword=self.password(wanted) if "password_version" in changed else None,
+            DBParameterGroupName=wanted["parameter_group"] if "parameter_group" in changed else None,
+            AllowMajorVersionUpgrade=is_major,
+            ApplyImmediately=is_major or wanted["apply_immediately"],
+            **arguments,
+        )
+
+        def upgraded() -> None:
+            if (now := self.settle(have).data["EngineVersion"]) != arguments["EngineVersion"]:
+                raise NotYet(f"it runs {now}")
+
+        if is_major:
+            self.cloud.wait(f"the upgrade of {have.name}", upgraded)
+
+    def send_delete(self, found: Found) -> None:
+        # RDS can't take a snapshot of one that never came up.
+        keep = self.cloud.params["final_snapshot"] and found.usable
+        if keep and found.state is State.BUSY:
+            raise NotYet(found.status)
+        name = f"final-{found.id}-{digest(found.data['DbiResourceId'])}"
+        self.call(
+            "delete_db_instance",
+            DBInstanceIdentifier=found.id,
+            SkipFinalSnapshot=not keep,
+            FinalDBSnapshotIdentifier=name if keep else None,
+            DeleteAutomatedBackups=True,
+        )
+
+    def _versions(self, **which: str) -> list[Fields]:
+        return self.items("describe_db_engine_versions", "DBEngineVersions", Engine="postgres", **which)
+
+    def _upgrade_target(self, old: str, new: str) -> str | None:
+        targets = [
+            one["EngineVersion"]
+            for own in self._versions(EngineVersion=old)
+            for one in own.get("ValidUpgradeTarget", [])
+        ]
+        return max((one for one in targets if f"{one}.".startswith(f"{new}.")), key=_numbers, default=None)

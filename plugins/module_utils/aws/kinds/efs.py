@@ -1,0 +1,122 @@
+"""An EFS file system with its mount targets."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from ...reconcile.model import Fields, Found, Want
+from ...reconcile.parallel import side_by_side
+from ...waiting import NotYet
+from ..resource import Resource, coming, going
+from ..tags import Tags, as_list
+
+
+class Efs(Resource):
+    label = "EFS file system"
+    quick = False
+    service = "efs"
+    id_field = "FileSystemId"
+    busy = ("creating", "updating", "changing its mount targets")
+    failed = ("error",)
+    holds = "its files"
+    fixed = ("performance_mode", "encrypted")
+    shared = ("mount_targets",)
+    create_only = ("subnets",)
+    outputs = ("id", "arn", "endpoint")
+
+    def listed(self, parent: Found | None) -> list[Fields]:
+        return self.items("describe_file_systems", "FileSystems")
+
+    def fetch(self, found: Found) -> Fields | None:
+        return next(iter(self.items("describe_file_systems", "FileSystems", FileSystemId=found.id)), None)
+
+    def details(self, found: Found) -> Fields:
+        def with_groups(target: Fields) -> Fields:
+            if target["LifeCycleState"] != "available":
+                return target
+            return target | self.call("describe_mount_target_security_groups", MountTargetId=target["MountTargetId"])
+
+        targets = side_by_side(partial(with_groups, one) for one in self._mount_targets(found))
+        return {"targets": {one["SubnetId"]: one for one in targets}}
+
+    def status_of(self, data: Fields) -> str:
+        changing = any(
+            one["LifeCycleState"] in ("creating", "updating", "deleting") for one in data.get("targets", {}).values()
+        )
+        return (
+            "changing its mount targets"
+            if changing and data["LifeCycleState"] == "available"
+            else data["LifeCycleState"]
+        )
+
+    def output(self, found: Found, name: str) -> Any:
+        suffix = "amazonaws.com.cn" if self.cloud.region.startswith("cn-") else "amazonaws.com"
+        endpoint = f"{found.id}.efs.{self.cloud.region}.{suffix}"
+        return {"id": found.id, "arn": found.data.get("FileSystemArn"), "endpoint": endpoint}[name]
+
+    def view(self, have: Found, want: Want) -> Fields:
+        data = have.data
+        return {
+            "performance_mode": data["PerformanceMode"],
+            "encrypted": data.get("Encrypted", False),
+            "throughput_mode": data["ThroughputMode"],
+            "throughput": data.get("ProvisionedThroughputInMibps"),
+            "mount_targets": {
+                subnet: " ".join(sorted(one.get("SecurityGroups", []))) for subnet, one in data["targets"].items()
+            },
+        }
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        fields = want.fields
+        return self.call_once(
+            "create_file_system",
+            CreationToken=want.name,
+            PerformanceMode=fields["performance_mode"],
+            Encrypted=fields.get("encrypted", False),
+            Tags=as_list(tags),
+            **_throughput(fields),
+        )
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        if "mount_targets" in changed:
+            self._change_mount_targets(have, wanted["mount_targets"], changed["mount_targets"])
+        if changed.keys() & {"throughput_mode", "throughput"}:
+            self.call("update_file_system", FileSystemId=have.id, **_throughput(wanted))
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self.call("tag_resource", ResourceId=have.id, Tags=as_list(tags))
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self.call("untag_resource", ResourceId=have.id, TagKeys=names)
+
+    def send_delete(self, found: Found) -> None:
+        targets = self._mount_targets(found)
+        for one in targets:
+            if one["LifeCycleState"] != "deleting":
+                self.call("delete_mount_target", MountTargetId=one["MountTargetId"])
+        if targets:
+            raise NotYet("it still has mount targets")
+        self.call("delete_file_system", FileSystemId=found.id)
+
+    def _mount_targets(self, found: Found) -> list[Fields]:
+        targets = self.items("describe_mount_targets", "MountTargets", FileSystemId=found.id)
+        return [one for one in targets if one["LifeCycleState"] != "deleted"]
+
+    def _change_mount_targets(self, have: Found, wanted: dict[str, str], live: dict[str, str]) -> None:
+        ids = {subnet: one["MountTargetId"] for subnet, one in have.data["targets"].items()}
+        # First, since a zone has room for one.
+        if leaving := going(wanted, live):
+            for subnet in leaving:
+                self.call("delete_mount_target", MountTargetId=ids[subnet])
+            self.settle(have)
+        for subnet in coming(wanted, live):
+            groups = wanted[subnet].split()
+            if subnet in ids:
+                self.call("modify_mount_target_security_groups", MountTargetId=ids[subnet], SecurityGroups=groups)
+            else:
+                self.call_once("create_mount_target", FileSystemId=have.id, SubnetId=subnet, SecurityGroups=groups)
+
+
+def _throughput(fields: Fields) -> Fields:
+    return {"ThroughputMode": fields["throughput_mode"], "ProvisionedThroughputInMibps": fields.get("throughput")}

@@ -1,0 +1,77 @@
+"""A VPC endpoint."""
+
+from __future__ import annotations
+
+from uuid import uuid4
+
+from ...reconcile.model import Fields, Found, Want
+from ..cloud import filters
+from ..ec2 import Ec2Resource, tagged
+from ..errors import AwsError, Cause
+from ..resource import coming, going
+from ..tags import Tags
+from .route_table import RouteTable
+from .security_group import SecurityGroup
+from .vpc import Subnet, Vpc
+
+_LISTS = {"subnets": "SubnetIds", "security_groups": "SecurityGroupIds", "route_tables": "RouteTableIds"}
+
+
+class Endpoint(Ec2Resource):
+    label = "endpoint"
+    quick = False
+    listing = ("describe_vpc_endpoints", "VpcEndpoints")
+    id_field = "VpcEndpointId"
+    failed = ("failed", "rejected", "expired")
+    uses = (Vpc, Subnet, SecurityGroup, RouteTable)
+    fixed = ("vpc",)
+    replaced_by = ("service", "type")
+    shared = tuple(_LISTS)
+    shown = ("type",)
+
+    def view(self, have: Found, want: Want) -> Fields:
+        data = have.data
+        return {
+            "vpc": data["VpcId"],
+            "service": data["ServiceName"],
+            "type": data["VpcEndpointType"],
+            "subnets": data.get("SubnetIds", []),
+            "security_groups": [group["GroupId"] for group in data.get("Groups", [])],
+            "route_tables": data.get("RouteTableIds", []),
+            "private_dns": data.get("PrivateDnsEnabled", False),
+        }
+
+    def objections_to_creating(self, want: Want) -> list[str]:
+        service, kind = want.fields["service"], want.fields["type"]
+        details = self.items(
+            "describe_vpc_endpoint_services", "ServiceDetails", Filters=filters({"service-name": service})
+        )
+        offered = {one["ServiceType"] for detail in details for one in detail["ServiceType"]}
+        return [] if kind in offered else [f"{self.cloud.region} has no {kind} endpoint for {service}"]
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        fields = want.fields
+        return self.call(
+            "create_vpc_endpoint",
+            VpcId=fields["vpc"],
+            ServiceName=fields["service"],
+            VpcEndpointType=fields["type"],
+            PrivateDnsEnabled=fields.get("private_dns"),
+            TagSpecifications=tagged(vpc_endpoint=tags),
+            # The one create whose token the SDK does not fill in.
+            ClientToken=str(uuid4()),
+            **{argument: fields[name] or None for name, argument in _LISTS.items()},
+        )["VpcEndpoint"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        arguments = {"PrivateDnsEnabled": wanted["private_dns"]} if "private_dns" in changed else {}
+        for name in changed.keys() & _LISTS.keys():
+            arguments[f"Add{_LISTS[name]}"] = coming(wanted[name], changed[name]) or None
+            arguments[f"Remove{_LISTS[name]}"] = going(wanted[name], changed[name]) or None
+        self.call("modify_vpc_endpoint", VpcEndpointId=have.id, **arguments)
+
+    def send_delete(self, found: Found) -> None:
+        for failure in self.call("delete_vpc_endpoints", VpcEndpointIds=[found.id]).get("Unsuccessful", []):
+            error = failure["Error"]
+            cause = Cause.MISSING if "NotFound" in error["Code"] else Cause.REFUSED
+            raise AwsError("ec2:DeleteVpcEndpoints", error["Message"], error["Code"], cause)

@@ -1,0 +1,102 @@
+"""The ways out of a VPC: an internet gateway, a NAT gateway, and an Elastic IP for that or for an instance."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from ...reconcile.model import Fields, Found, Want
+from ...waiting import NotYet
+from ..ec2 import Ec2Resource, tagged
+from ..interfaces import delete_once_free
+from ..tags import Tags
+from .vpc import Subnet, Vpc
+
+
+class InternetGateway(Ec2Resource):
+    label = "internet gateway"
+    listing = ("describe_internet_gateways", "InternetGateways")
+    id_field = "InternetGatewayId"
+    uses = (Vpc,)
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return {"vpc": next((one["VpcId"] for one in have.data.get("Attachments", [])), None)}
+
+    def takes_the_name(self, found: Found, want: Want) -> bool:
+        return self.view(found, want)["vpc"] in (None, want.fields["vpc"])
+
+    def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
+        return [f"it is attached to {changed['vpc']}, and can't be moved"] if changed.get("vpc") else []
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        return self.call_once("create_internet_gateway", TagSpecifications=tagged(internet_gateway=tags))[
+            "InternetGateway"
+        ]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        self.call("attach_internet_gateway", InternetGatewayId=have.id, VpcId=wanted["vpc"])
+
+    def send_delete(self, found: Found) -> None:
+        for one in found.data.get("Attachments", []):
+            ids = {"InternetGatewayId": found.id, "VpcId": one["VpcId"]}
+            delete_once_free(self.cloud, {"vpc-id": one["VpcId"]}, partial(self.call, "detach_internet_gateway", **ids))
+        self.call("delete_internet_gateway", InternetGatewayId=found.id)
+
+
+class Address(Ec2Resource):
+    label = "Elastic IP"
+    listing = ("describe_addresses", "Addresses")
+    id_field = "AllocationId"
+    uses = (InternetGateway,)
+    outputs = ("id", "public_ip")
+    output_fields = {"public_ip": "PublicIp"}  # noqa: RUF012
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return {"instance": have.data.get("InstanceId") or None}
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        return self.call_once("allocate_address", Domain="vpc", TagSpecifications=tagged(elastic_ip=tags))
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        self.call("associate_address", AllocationId=have.id, InstanceId=wanted["instance"], AllowReassociation=True)
+
+    def send_delete(self, found: Found) -> None:
+        if found.data.get("InstanceId"):
+            self.call("disassociate_address", AssociationId=found.data["AssociationId"])
+        elif found.data.get("AssociationId"):
+            raise NotYet(f"it is still on {found.data.get('NetworkInterfaceId')}")
+        self.call("release_address", AllocationId=found.id)
+
+
+class NatGateway(Ec2Resource):
+    label = "NAT gateway"
+    quick = False
+    listing = ("describe_nat_gateways", "NatGateways")
+    filters_argument = "Filter"
+    id_field = "NatGatewayId"
+    failed = ("failed",)
+    uses = (Subnet, Address, InternetGateway)
+    fixed = ("subnet", "address")
+
+    def trouble(self, data: Fields) -> str:
+        return data.get("FailureMessage", "")
+
+    def view(self, have: Found, want: Want) -> Fields:
+        addresses: list[Any] = [one.get("AllocationId") for one in have.data.get("NatGatewayAddresses", [])]
+        wanted = want.fields["address"]
+        # A new one does not list its address yet, and others may add a second.
+        return {
+            "subnet": have.data["SubnetId"],
+            "address": wanted if wanted in addresses or not any(addresses) else addresses[0],
+        }
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        return self.call(
+            "create_nat_gateway",
+            SubnetId=want.fields["subnet"],
+            AllocationId=want.fields["address"],
+            TagSpecifications=tagged(natgateway=tags),
+        )["NatGateway"]
+
+    def send_delete(self, found: Found) -> None:
+        self.call("delete_nat_gateway", NatGatewayId=found.id)

@@ -1,0 +1,216 @@
+"""IAM roles, managed policies and OpenID Connect providers."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC
+from functools import partial
+from typing import Any, ClassVar
+
+from ansible_collections.amazon.aws.plugins.module_utils.policy import compare_policies
+
+from ...reconcile.model import Fields, Found, Want
+from ..resource import Resource, coming, going
+from ..tags import Tags, as_list
+
+MAX_VERSIONS = 5
+STS = "sts.amazonaws.com"
+
+
+def _text(live: Fields, wanted: Fields) -> str:
+    """A document as a plan shows it. One that means what is wanted reads the same."""
+    return json.dumps(live if compare_policies(live, wanted) else wanted)
+
+
+class IamResource(Resource, ABC):
+    service = "iam"
+    has_name_tag = False
+    outputs = ("id", "arn")
+    output_fields: ClassVar[dict[str, str]] = {"arn": "Arn"}
+    # As the calls name it, and the argument that says which one.
+    noun: ClassVar[str]
+    argument: ClassVar[str]
+
+    def about(self, found: Found) -> Any:
+        return partial(self.call, **{self.argument: found.id})
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self.about(have)(f"tag_{self.noun}", Tags=as_list(tags))
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self.about(have)(f"untag_{self.noun}", TagKeys=names)
+
+
+class OidcProvider(IamResource):
+    label = "OIDC provider"
+    noun = "open_id_connect_provider"
+    argument = "OpenIDConnectProviderArn"
+    id_field = "Arn"
+    has_name_tag = True
+    replaced_by = ("url",)
+
+    def listed(self, parent: Found | None) -> list[Fields | None]:
+        arns = [one["Arn"] for one in self.items("list_open_id_connect_providers", "OpenIDConnectProviderList")]
+        return self.fetch_each(arn for arn in arns if f".{self.cloud.region}." in arn)
+
+    def fetch(self, found: Found) -> Fields | None:
+        reply = self.get("get_open_id_connect_provider", OpenIDConnectProviderArn=found.id)
+        return reply | {"Arn": found.id} if reply else None
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return {
+            "url": f"https://{have.data['Url'].removeprefix('https://')}",
+            "clients": [client for client in have.data["ClientIDList"] if client == STS],
+        }
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        reply = self.call_once(
+            "create_open_id_connect_provider", Url=want.fields["url"], ClientIDList=[STS], Tags=as_list(tags)
+        )
+        return {"Arn": reply["OpenIDConnectProviderArn"], "Tags": tags}
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        self.about(have)("add_client_id_to_open_id_connect_provider", ClientID=STS)
+
+    def send_delete(self, found: Found) -> None:
+        self.about(found)("delete_open_id_connect_provider")
+
+
+class Policy(IamResource):
+    label = "policy"
+    noun = "policy"
+    argument = "PolicyArn"
+    id_field = "Arn"
+    name_field = "PolicyName"
+
+    def listed(self, parent: Found | None) -> list[Fields | None]:
+        policies = self.items("list_policies", "Policies", Scope="Local", PaginationConfig={"PageSize": 1000})
+        return self.fetch_each(one["Arn"] for one in policies if self.could_be_ours(one["PolicyName"]))
+
+    def fetch(self, found: Found) -> Fields | None:
+        return self.get("get_policy", PolicyArn=found.id).get("Policy")
+
+    def details(self, found: Found) -> Fields:
+        return self.about(found)("get_policy_version", VersionId=found.data["DefaultVersionId"])["PolicyVersion"]
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return {"document": _text(have.data["Document"], json.loads(want.fields["document"]))}
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        document = want.fields["document"]
+        return self.call_once("create_policy", PolicyName=want.name, PolicyDocument=document, Tags=as_list(tags))[
+            "Policy"
+        ]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        if "document" in changed:
+            self._drop_old_versions(have, keep=MAX_VERSIONS - 2)
+            self.call_once(
+                "create_policy_version", PolicyArn=have.id, PolicyDocument=wanted["document"], SetAsDefault=True
+            )
+
+    def send_delete(self, found: Found) -> None:
+        for kind, name in self.holders(found):
+            self.about(found)(f"detach_{kind}_policy", **{f"{kind.title()}Name": name})
+        self._drop_old_versions(found, keep=0)
+        self.about(found)("delete_policy")
+
+    def holders(self, found: Found) -> list[tuple[str, str]]:
+        entities = self.about(found)("list_entities_for_policy", MaxItems=1000)
+        return [(kind.lower(), one[f"{kind}Name"]) for kind in ("Role", "User") for one in entities[f"Policy{kind}s"]]
+
+    def _drop_old_versions(self, found: Found, keep: int) -> None:
+        versions = self.items("list_policy_versions", "Versions", PolicyArn=found.id)
+        old = sorted(
+            (one["VersionId"] for one in versions if not one["IsDefaultVersion"]), key=lambda id_: -int(id_[1:])
+        )
+        for version in old[keep:]:
+            self.about(found)("delete_policy_version", VersionId=version)
+
+
+class CallerPolicy(Policy):
+    """Attached to whoever runs. Earlier callers keep it."""
+
+    def details(self, found: Found) -> Fields:
+        return super().details(found) | {"holders": [" ".join(holder) for holder in self.holders(found)]}
+
+    def view(self, have: Found, want: Want) -> Fields:
+        attached = [holder for holder in have.data["holders"] if holder in want.fields["attached_to"]]
+        return super().view(have, want) | {"attached_to": attached}
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        super().send_changes(have, wanted, changed)
+        if "attached_to" in changed:
+            kind, name = wanted["attached_to"][0].split()
+            self.about(have)(f"attach_{kind}_policy", **{f"{kind.title()}Name": name})
+
+
+class Role(IamResource):
+    label = "role"
+    noun = "role"
+    argument = id_field = name_field = "RoleName"
+    uses = (Policy, OidcProvider)
+    shared = ("policies",)
+    create_only = ("service", "provider", "service_account")
+
+    def listed(self, parent: Found | None) -> list[Fields | None]:
+        roles = self.items("list_roles", "Roles", PaginationConfig={"PageSize": 1000})
+        return self.fetch_each(one["RoleName"] for one in roles if self.could_be_ours(one["RoleName"]))
+
+    def fetch(self, found: Found) -> Fields | None:
+        return self.get("get_role", RoleName=found.id).get("Role")
+
+    def details(self, found: Found) -> Fields:
+        attached = self.items("list_attached_role_policies", "AttachedPolicies", RoleName=found.id)
+        return {"policies": [one["PolicyArn"] for one in attached]}
+
+    def view(self, have: Found, want: Want) -> Fields:
+        trust = _text(_without_sids(have.data["AssumeRolePolicyDocument"]), _trust(want.fields))
+        return {"trust": trust, "policies": have.data["policies"]}
+
+    def goal(self, have: Found, want: Want) -> Fields:
+        return {"trust": json.dumps(_trust(want.fields))}
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        trust = json.dumps(_trust(want.fields))
+        return self.call_once("create_role", RoleName=want.name, AssumeRolePolicyDocument=trust, Tags=as_list(tags))[
+            "Role"
+        ]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        if "trust" in changed:
+            self.about(have)("update_assume_role_policy", PolicyDocument=wanted["trust"])
+        live = changed.get("policies", wanted["policies"])
+        for arn in coming(wanted["policies"], live):
+            self.about(have)("attach_role_policy", PolicyArn=arn)
+        for arn in going(wanted["policies"], live):
+            self.about(have)("detach_role_policy", PolicyArn=arn)
+
+    def send_delete(self, found: Found) -> None:
+        for arn in self.details(found)["policies"]:
+            self.about(found)("detach_role_policy", PolicyArn=arn)
+        for name in self.items("list_role_policies", "PolicyNames", RoleName=found.id):
+            self.about(found)("delete_role_policy", PolicyName=name)
+        self.about(found)("delete_role")
+
+
+def _trust(fields: Fields) -> Fields:
+    if service := fields.get("service"):
+        actions = ["sts:AssumeRole", *(["sts:TagSession"] if service.startswith("eks.") else [])]
+        statement = {"Principal": {"Service": service}, "Action": actions}
+    else:
+        issuer = fields["provider"].split("/", 1)[-1]
+        subject = f"system:serviceaccount:{fields['service_account'].replace('/', ':')}"
+        statement = {
+            "Principal": {"Federated": fields["provider"]},
+            "Action": "sts:AssumeRoleWithWebIdentity",
+            "Condition": {"StringEquals": {f"{issuer}:sub": subject, f"{issuer}:aud": STS}},
+        }
+    return {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", **statement}]}
+
+
+def _without_sids(document: Fields) -> Fields:
+    statements = document["Statement"] if isinstance(document["Statement"], list) else [document["Statement"]]
+    return document | {
+        "Statement": [{name: value for name, value in one.items() if name != "Sid"} for one in statements]
+    }

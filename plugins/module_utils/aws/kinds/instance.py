@@ -1,0 +1,191 @@
+"""An EC2 instance with its root disk, and the disks that are attached to it."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, ClassVar
+
+from ...errors import GroundworkError
+from ...reconcile.model import Change, Fields, Found, Want
+from ...reconcile.values import UNKNOWN, has_unknown
+from ...waiting import NotYet
+from .. import disks
+from ..cloud import filters
+from ..ec2 import Ec2Resource, retag_companion, tagged, unavailable
+from ..hidden import digest
+from ..resource import coming, going
+from ..tags import Tags, as_mapping, managed
+from .disk import Disk, modify
+from .key_pair import KeyPair
+
+# cloud-init runs once. This tag has a digest of each fact that it was told, so that a changed one is noticed.
+SETUP = "groundwork-setup"
+
+
+class Instance(Ec2Resource):
+    label = "instance"
+    listing = ("describe_instances", "Reservations")
+    id_field = "InstanceId"
+    busy = ("pending", "stopping")
+    dying = ("shutting-down",)
+    gone = ("terminated",)
+    uses = (Disk, KeyPair)
+    replaced_by = ("subnet", "setup", "encrypted")
+    shared = ("disks", "security_groups")
+    create_only = ("image", "key_pair", "user_data", "placeholders")
+    shown = ("type",)
+    outputs = ("id", "private_ip", "private_dns")
+    output_fields: ClassVar[dict[str, str]] = {"private_ip": "PrivateIpAddress", "private_dns": "PrivateDnsName"}
+
+    def describe(self, **arguments: object) -> list[Fields]:
+        return [one for reservation in super().describe(**arguments) for one in reservation["Instances"]]
+
+    def status_of(self, data: Fields) -> str:
+        return data["State"]["Name"]
+
+    def trouble(self, data: Fields) -> str:
+        return data.get("StateReason", {}).get("Message", "")
+
+    def details(self, found: Found) -> Fields:
+        id_ = _root(found.data).get("VolumeId")
+        return {"root": next(iter(self.items("describe_volumes", "Volumes", VolumeIds=[id_])), {}) if id_ else {}}
+
+    def view(self, have: Found, want: Want) -> Fields:
+        data, fields = have.data, want.fields
+        told = dict(entry.split(":") for entry in self.tags_of(data).get(SETUP, "").split() if entry.count(":") == 1)
+        # One that is still starting has no root disk to show.
+        root = disks.live_disk(data["root"]) if data["root"] else fields["root_disk"] | {"encrypted": True}
+        return {
+            "type": data["InstanceType"],
+            "subnet": data.get("SubnetId"),
+            "security_groups": [group["GroupId"] for group in data["SecurityGroups"]],
+            "running": have.status != "stopped",
+            # What was never recorded, as for one that is taken over, is taken to be as wanted.
+            "setup": {name: told.get(name, value) for name, value in _digests(fields).items()},
+            "encrypted": root["encrypted"],
+            "root_disk": {name: root[name] for name in fields["root_disk"]},
+            "root_tags": managed(as_mapping(data["root"].get("Tags")), fields["root_tags"]),
+            "keep_root_disk": not _root(data).get("DeleteOnTermination", not fields["keep_root_disk"]),
+            "disks": {one["DeviceName"]: one["Ebs"]["VolumeId"] for one in data["BlockDeviceMappings"] if "Ebs" in one},
+        }
+
+    def goal(self, have: Found, want: Want) -> Fields:
+        return {"setup": _digests(want.fields)}
+
+    def state_tags(self, want: Want) -> Tags:
+        return {SETUP: " ".join(f"{name}:{value}" for name, value in sorted(_digests(want.fields).items()))}
+
+    def objections_to_creating(self, want: Want) -> list[str]:
+        missing = [] if self._image(want.fields) else [f"no image is named {want.fields['image']['name']}"]
+        return missing + unavailable(self.cloud, want.fields["type"])
+
+    def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
+        too_small = disks.shrinks(wanted["root_disk"], changed["root_disk"]) if "root_disk" in changed else []
+        return too_small + (unavailable(self.cloud, wanted["type"]) if "type" in changed else [])
+
+    def loss(self, change: Change) -> str:
+        serves_data = change.have and len(change.have.data["BlockDeviceMappings"]) > 1
+        return (
+            "would be deleted, and its clients would lose its address"
+            if change.action == "delete" and serves_data
+            else ""
+        )
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        fields, image = want.fields, self._image(want.fields)
+        assert image
+        user_data = fields["user_data"].text
+        for placeholder, value in fields["placeholders"].items():
+            user_data = user_data.replace(placeholder, value)
+        root = fields["root_disk"] | ({"encrypted": True} if fields.get("encrypted") else {})
+        entry = disks.as_mapping_entry(
+            image["RootDeviceName"], root, delete_on_termination=not fields["keep_root_disk"]
+        )
+        return self.call(
+            "run_instances",
+            MinCount=1,
+            MaxCount=1,
+            ImageId=image["ImageId"],
+            InstanceType=fields["type"],
+            KeyName=fields["key_pair"],
+            SubnetId=fields["subnet"],
+            SecurityGroupIds=fields["security_groups"] or None,
+            BlockDeviceMappings=[entry],
+            MetadataOptions={"HttpTokens": "required"},
+            UserData=user_data,
+            TagSpecifications=tagged(instance=tags, volume=fields["root_tags"]),
+        )["Instances"][0]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        def change(**attribute: Any) -> None:
+            self.call("modify_instance_attribute", InstanceId=have.id, **attribute)
+
+        if "security_groups" in changed:
+            theirs = [
+                one["GroupId"]
+                for one in have.data["SecurityGroups"]
+                if one["GroupId"] not in changed["security_groups"]
+            ]
+            change(Groups=wanted["security_groups"] + theirs)
+        if "keep_root_disk" in changed:
+            root = {
+                "DeviceName": have.data["RootDeviceName"],
+                "Ebs": {"DeleteOnTermination": not wanted["keep_root_disk"]},
+            }
+            change(BlockDeviceMappings=[root])
+        if "root_disk" in changed:
+            modify(self.cloud, have.data["root"]["VolumeId"], wanted["root_disk"])
+        if "root_tags" in changed and have.data["root"]:
+            retag_companion(self.cloud, have.data["root"], have.data["root"]["VolumeId"], wanted["root_tags"])
+        if "disks" in changed:
+            for device in going(wanted["disks"], changed["disks"]):
+                self.call("detach_volume", InstanceId=have.id, VolumeId=changed["disks"][device], Device=device)
+            for device in coming(wanted["disks"], changed["disks"]):
+                self._attach(have, device, wanted["disks"][device])
+        if "type" in changed:
+            self._bring_to(have, "stopped")
+            change(InstanceType={"Value": wanted["type"]})
+        if changed.keys() & {"type", "running"}:
+            self._bring_to(have, "running")
+
+    def send_delete(self, found: Found) -> None:
+        self.call("terminate_instances", InstanceIds=[found.id])
+
+    def _image(self, fields: Fields) -> Fields | None:
+        def newest() -> Fields | None:
+            named = filters({"name": fields["image"]["name"], "state": "available"})
+            images = self.items("describe_images", "Images", Owners=[fields["image"]["owner"]], Filters=named)
+            return max(images, key=lambda image: image["CreationDate"], default=None)
+
+        return self.cloud.remember(("image", *fields["image"].values()), newest)
+
+    def _bring_to(self, found: Found, status: str) -> None:
+        self.call("stop_instances" if status == "stopped" else "start_instances", InstanceIds=[found.id])
+
+        def reached() -> None:
+            if (now := self.settle(found).status) != status:
+                raise NotYet(now)
+
+        self.cloud.wait(f"{found.name} to be {status}", reached)
+
+    def _attach(self, have: Found, device: str, volume: str) -> None:
+        """A predecessor that still has the disk is shut down cleanly first."""
+        for one in self.items("describe_volumes", "Volumes", VolumeIds=[volume])[0].get("Attachments", []):
+            if one["InstanceId"] == have.id or one["State"] in ("detaching", "detached"):
+                continue
+            holder = self.as_found(self.describe(InstanceIds=[one["InstanceId"]])[0], None)
+            if (holder.owner, holder.key) != (have.owner, have.key):
+                raise GroundworkError(f"its disk {volume} is attached to {holder.id}, which is not its predecessor")
+            if holder.usable:
+                self._bring_to(holder, "stopped")
+                self.call("detach_volume", InstanceId=holder.id, VolumeId=volume, Device=one["Device"])
+        self.call("attach_volume", InstanceId=have.id, VolumeId=volume, Device=device)
+
+
+def _digests(fields: Fields) -> dict[str, str]:
+    return {name: UNKNOWN if has_unknown(fact) else digest(json.dumps(fact)) for name, fact in fields["setup"].items()}
+
+
+def _root(instance: Fields) -> Fields:
+    mappings = instance.get("BlockDeviceMappings", [])
+    return next((one["Ebs"] for one in mappings if one["DeviceName"] == instance.get("RootDeviceName")), {})

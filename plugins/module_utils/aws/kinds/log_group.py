@@ -1,0 +1,53 @@
+"""A CloudWatch log group."""
+
+from __future__ import annotations
+
+from ...reconcile.model import Fields, Found, Want
+from ..resource import Resource
+from ..tags import Tags
+
+EKS_LOGS = "/aws/eks/"
+
+
+class LogGroup(Resource):
+    label = "log group"
+    service = "logs"
+    id_field = name_field = "logGroupName"
+    holds = "its logs"
+
+    def listed(self, parent: Found | None) -> list[Fields]:
+        return list(map(self._with_tags, self._beginning(EKS_LOGS + self.cloud.params["name_prefix"])))
+
+    def fetch(self, found: Found) -> Fields | None:
+        return next(
+            (self._with_tags(one) for one in self._beginning(found.id) if one["logGroupName"] == found.id), None
+        )
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return {"retention_days": have.data.get("retentionInDays")}
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        self.call_once("create_log_group", logGroupName=want.name, tags=tags)
+        return {"logGroupName": want.name}
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        self.call("put_retention_policy", logGroupName=have.id, retentionInDays=wanted["retention_days"])
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self.call("tag_resource", resourceArn=_arn(have.data), tags=tags)
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self.call("untag_resource", resourceArn=_arn(have.data), tagKeys=names)
+
+    def send_delete(self, found: Found) -> None:
+        self.call("delete_log_group", logGroupName=found.id)
+
+    def _beginning(self, prefix: str) -> list[Fields]:
+        return self.items("describe_log_groups", "logGroups", logGroupNamePrefix=prefix)
+
+    def _with_tags(self, group: Fields) -> Fields:
+        return group | {"Tags": self.get("list_tags_for_resource", resourceArn=_arn(group)).get("tags", {})}
+
+
+def _arn(group: Fields) -> str:
+    return group["arn"].removesuffix(":*")

@@ -1,0 +1,150 @@
+"""A managed node group."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from ...reconcile.model import Fields, Found, Want
+from ..ec2 import unavailable
+from ..eks import EksResource
+from ..hidden import digest
+from ..resource import coming, going
+from ..tags import Tags
+from ..versions import lost_image
+from .addon import Addon
+from .cluster import Cluster
+from .iam import Role
+from .launch_template import LaunchTemplate
+
+EFFECTS = {"NoSchedule": "NO_SCHEDULE", "NoExecute": "NO_EXECUTE", "PreferNoSchedule": "PREFER_NO_SCHEDULE"}
+DEFAULT_IMAGE = "AL2023_x86_64_STANDARD"
+_SIZES = {"min": "minSize", "max": "maxSize", "desired": "desiredSize"}
+_DIGEST = re.compile(r"-[0-9a-f]{8}$")
+
+
+class NodeGroup(EksResource):
+    label = "node group"
+    parent = Cluster
+    # Nodes that boot before the network has its way out never join.
+    startable = False
+    id_field = name_field = "nodegroupName"
+    arn_field = "nodegroupArn"
+    uses = (Role, LaunchTemplate, Addon)
+    replaced_by = ("instance_type", "ami_type", "subnets", "role", "template")
+    create_only = ("autoscaled",)
+    shown = ("instance_type", "min", "max")
+
+    def listed(self, parent: Found | None) -> list[Fields]:
+        assert parent and isinstance(parent.kind, Cluster)
+        return parent.kind.node_groups(parent)
+
+    def fetch(self, found: Found) -> Fields | None:
+        return self.get("describe_nodegroup", **_which(found)).get("nodegroup")
+
+    def name_of(self, data: Fields) -> str:
+        return _DIGEST.sub("", super().name_of(data))
+
+    def view(self, have: Found, want: Want) -> Fields:
+        data, template = have.data, have.data.get("launchTemplate", {})
+        effects = {word: effect for effect, word in EFFECTS.items()}
+        return {
+            "instance_type": ", ".join(data.get("instanceTypes") or []),
+            "ami_type": data.get("amiType"),
+            "subnets": data["subnets"],
+            "role": data["nodeRole"],
+            "template": template.get("id"),
+            "template_version": template.get("version"),
+            "version": data["version"],
+            "labels": data.get("labels") or {},
+            "taints": {
+                f"{one['key']}:{effects[one['effect']]}": one.get("value") or "" for one in data.get("taints") or []
+            },
+            **{name: data["scalingConfig"][field] for name, field in _SIZES.items()},
+        }
+
+    def goal(self, have: Found, want: Want) -> Fields:
+        return {"desired": _desired(want.fields, have), "template_version": str(want.fields["template_version"])}
+
+    def objections_to_creating(self, want: Want) -> list[str]:
+        family = want.fields.get("ami_type", DEFAULT_IMAGE)
+        image = lost_image(family, want.fields["version"])
+        if family == "CUSTOM" or family not in self.cloud.choices("eks", "AMITypes"):
+            image = f"{family} is not one of EKS's image families, such as {DEFAULT_IMAGE}"
+        return [*filter(None, [image]), *unavailable(self.cloud, want.fields["instance_type"])]
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        assert parent
+        fields = want.fields
+        # A successor stands beside the old group, so its name comes from what could not be changed.
+        unchangeable = json.dumps([fields.get(name) for name in self.replaced_by])
+        old = next((one for one in self.ours(parent) if one.usable and self.cloud.scope.key_of(one) == want.key), None)
+        sizes = fields | {"desired": _desired(fields, old)}
+        return self.call(
+            "create_nodegroup",
+            clusterName=parent.id,
+            nodegroupName=f"{want.name}-{digest(unchangeable)}",
+            version=fields["version"],
+            instanceTypes=[fields["instance_type"]],
+            amiType=fields.get("ami_type", DEFAULT_IMAGE),
+            capacityType="ON_DEMAND",
+            subnets=fields["subnets"],
+            nodeRole=fields["role"],
+            launchTemplate={"id": fields["template"], "version": str(fields["template_version"])},
+            scalingConfig={field: sizes[name] for name, field in _SIZES.items()},
+            updateConfig={"maxUnavailablePercentage": 33},
+            labels=fields["labels"],
+            taints=_taints(fields["taints"], list(fields["taints"])),
+            tags=tags,
+        )["nodegroup"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        which, configuration = _which(have), _configuration(wanted, changed)
+        following = {"name": which["clusterName"], "nodegroupName": have.id}
+        if configuration:
+            reply = self.call("update_nodegroup_config", **which, **configuration)
+            self.follow(reply, f"the change to node group {have.name}", **following)
+        if changed.keys() & {"version", "template_version"}:
+            template = {"id": wanted["template"], "version": wanted["template_version"]}
+            reply = self.call("update_nodegroup_version", **which, version=wanted["version"], launchTemplate=template)
+            self.follow(reply, f"the new nodes of {have.name}", **following)
+
+    def send_delete(self, found: Found) -> None:
+        self.call("delete_nodegroup", **_which(found))
+
+
+def _desired(fields: Fields, have: Found | None) -> int:
+    """Once an autoscaled group exists, its size is the autoscaler's, within the bounds."""
+    size = have.data["scalingConfig"]["desiredSize"] if have and fields["autoscaled"] else fields["desired"]
+    return min(max(size, fields["min"]), fields["max"])
+
+
+def _configuration(wanted: Fields, changed: Fields) -> Fields:
+    configuration: Fields = {}
+    if sizes := {field: wanted[name] for name, field in _SIZES.items() if name in changed}:
+        configuration["scalingConfig"] = {"minSize": wanted["min"], "maxSize": wanted["max"]} | sizes
+    if "labels" in changed:
+        labels, live = wanted["labels"], changed["labels"]
+        configuration["labels"] = {
+            "addOrUpdateLabels": {name: labels[name] for name in coming(labels, live)} or None,
+            "removeLabels": going(labels, live) or None,
+        }
+    if "taints" in changed:
+        taints, live = wanted["taints"], changed["taints"]
+        configuration["taints"] = {
+            "addOrUpdateTaints": _taints(taints, coming(taints, live)) or None,
+            "removeTaints": _taints(live, going(taints, live)) or None,
+        }
+    return configuration
+
+
+def _taints(values: dict[str, str], names: list[str]) -> list[Fields]:
+    return [
+        {"key": name.rpartition(":")[0], "value": values[name] or None, "effect": EFFECTS[name.rpartition(":")[2]]}
+        for name in names
+    ]
+
+
+def _which(found: Found) -> Fields:
+    assert found.parent
+    return {"clusterName": found.parent.id, "nodegroupName": found.id}

@@ -1,0 +1,73 @@
+"""A route table, with our routes and the subnets that use it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...reconcile.model import Fields, Found, Want
+from ..ec2 import Ec2Resource, tagged
+from ..resource import coming, going
+from ..tags import Tags
+from .gateways import InternetGateway, NatGateway
+from .vpc import Subnet, Vpc
+
+_TARGETS = ("NatGatewayId", "GatewayId", "TransitGatewayId", "NetworkInterfaceId", "VpcPeeringConnectionId")
+
+
+class RouteTable(Ec2Resource):
+    label = "route table"
+    listing = ("describe_route_tables", "RouteTables")
+    id_field = "RouteTableId"
+    uses = (Vpc, Subnet, InternetGateway, NatGateway)
+    fixed = ("vpc",)
+    shared = ("routes",)
+
+    def view(self, have: Found, want: Want) -> Fields:
+        # An endpoint's route has a prefix list for its destination, and so is never ours.
+        routes = [route for route in have.data["Routes"] if "DestinationCidrBlock" in route]
+        return {
+            "vpc": have.data["VpcId"],
+            "routes": {
+                route["DestinationCidrBlock"]: next(
+                    (route[name] for name in _TARGETS if route.get(name)), "another target"
+                )
+                for route in routes
+            },
+            "subnets": [subnet for subnet in _associations(have.data) if subnet in want.fields["subnets"]],
+        }
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        specifications = tagged(route_table=tags)
+        return self.call("create_route_table", VpcId=want.fields["vpc"], TagSpecifications=specifications)["RouteTable"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        routes: Any = changed.get("routes", wanted["routes"])
+        for cidr in going(wanted["routes"], routes):
+            self.call("delete_route", RouteTableId=have.id, DestinationCidrBlock=cidr)
+        for cidr in coming(wanted["routes"], routes):
+            target = wanted["routes"][cidr]
+            self.call(
+                "replace_route" if cidr in routes else "create_route",
+                RouteTableId=have.id,
+                DestinationCidrBlock=cidr,
+                **{"NatGatewayId" if target.startswith("nat-") else "GatewayId": target},
+            )
+        if subnets := coming(wanted["subnets"], changed.get("subnets", wanted["subnets"])):
+            elsewhere = self.matching({"association.subnet-id": subnets})
+            associations = {subnet: one for table in elsewhere for subnet, one in _associations(table).items()}
+            for subnet in subnets:
+                if subnet in associations:
+                    self.call(
+                        "replace_route_table_association", AssociationId=associations[subnet], RouteTableId=have.id
+                    )
+                else:
+                    self.call("associate_route_table", RouteTableId=have.id, SubnetId=subnet)
+
+    def send_delete(self, found: Found) -> None:
+        for association in _associations(found.data).values():
+            self.call("disassociate_route_table", AssociationId=association)
+        self.call("delete_route_table", RouteTableId=found.id)
+
+
+def _associations(table: Fields) -> dict[str, str]:
+    return {one["SubnetId"]: one["RouteTableAssociationId"] for one in table["Associations"] if one.get("SubnetId")}

@@ -1,0 +1,114 @@
+"""A password in Secrets Manager, and the resources that are given it."""
+
+from __future__ import annotations
+
+import secrets
+import string
+from abc import ABC
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ...reconcile.model import Fields, Found, Want
+from ...reconcile.values import Ref
+from ..cloud import Cloud
+from ..hidden import Password
+from ..resource import Resource
+from ..tags import Tags, as_list
+
+# A password can't be read back, so its holder has this tag with the version of the secret that it was last given.
+PASSWORD_VERSION = "groundwork-password"
+LENGTH = 32
+
+
+class Secret(Resource):
+    label = "secret"
+    service = "secretsmanager"
+    id_field = "ARN"
+    name_field = "Name"
+    has_name_tag = False
+    outputs = ("id", "version")
+
+    def __init__(self, cloud: Cloud, names: Callable[[], Iterable[str]]) -> None:
+        """`names` gives the names to look for. The listing alone can be five minutes behind."""
+        super().__init__(cloud)
+        self._names = names
+
+    def listed(self, parent: Found | None) -> list[Fields | None]:
+        ours = [{"Key": "tag-value", "Values": [self.cloud.scope.owner]}]
+        listed = self.items("list_secrets", "SecretList", Filters=ours, IncludePlannedDeletion=True)
+        return self.fetch_each({*self._names(), *(one["Name"] for one in listed)})
+
+    def fetch(self, found: Found) -> Fields | None:
+        return self.get("describe_secret", SecretId=found.id) or None
+
+    def details(self, found: Found) -> Fields:
+        return {
+            "password": None
+            if found.data.get("DeletedDate") or not self.output(found, "version")
+            else Password(password_in(self.cloud, found.id))
+        }
+
+    def output(self, found: Found, name: str) -> Any:
+        stages = found.data.get("VersionIdsToStages", {})
+        return found.id if name == "id" else next((one for one in stages if "AWSCURRENT" in stages[one]), None)
+
+    def outputs_changed_by(self, changed: set[str]) -> tuple[str, ...]:
+        return ("version",) if "password" in changed else ()
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return {"password": have.data["password"], "kept": not have.data.get("DeletedDate")}
+
+    def want_for(self, key: str, name: str, given: str | None, holder: Found | None) -> tuple[list[Want], Fields]:
+        """The secret, and its holder's fields. An old holder with no secret keeps its password, unless given one."""
+        if holder and holder.usable and not given and not self.named(name):
+            return [], {}
+        secret = self.want(key, name, {"kept": True, "password": Password(given) if given else None})
+        return [secret], {"secret": Ref(key), "password_version": Ref(key, "version")}
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        password = want.fields["password"].text if "password" in want.fields else _generated()
+        self.cloud.secrets.add(password)
+        return self.call("create_secret", Name=want.name, SecretString=password, Tags=as_list(tags))
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        if "kept" in changed:
+            self.call("restore_secret", SecretId=have.id)
+        if "password" in changed:
+            self.call("put_secret_value", SecretId=have.id, SecretString=wanted["password"].text)
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self.call("tag_resource", SecretId=have.id, Tags=as_list(tags))
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self.call("untag_resource", SecretId=have.id, TagKeys=names)
+
+    def send_delete(self, found: Found) -> None:
+        # Its holder is gone, and a secret that waits for its deletion would keep the name.
+        self.call("delete_secret", SecretId=found.id, ForceDeleteWithoutRecovery=True)
+
+
+class PasswordHolder(Resource, ABC):
+    """Its `view` includes `password_view`, and its `create_only` includes `secret`."""
+
+    def password_view(self, have: Found) -> Fields:
+        return {"password_version": self.tags_of(have.data).get(PASSWORD_VERSION)}
+
+    def state_tags(self, want: Want) -> Tags:
+        return {PASSWORD_VERSION: want.fields["password_version"]} if "secret" in want.fields else {}
+
+    def password(self, fields: Fields) -> str:
+        return password_in(self.cloud, fields["secret"], fields["password_version"])
+
+
+def password_in(cloud: Cloud, secret: str, version: str | None = None) -> str:
+    password = cloud.call("secretsmanager", "get_secret_value", SecretId=secret, VersionId=version).get(
+        "SecretString", ""
+    )
+    cloud.secrets.add(password)
+    return password
+
+
+def _generated() -> str:
+    # ONTAP wants a letter and a digit.
+    sets = (string.ascii_letters, string.digits, *[string.ascii_letters + string.digits] * (LENGTH - 2))
+    return "".join(map(secrets.choice, sets))

@@ -1,0 +1,152 @@
+"""A security group, and its rules as a resource of their own, since two groups may each name the other."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from ... import marks
+from ...reconcile.differences import Difference, differences
+from ...reconcile.model import Change, Fields, Found, Kind, Want
+from ..ec2 import Ec2Resource, tagged
+from ..interfaces import delete_once_free
+from ..tags import Tags
+from .vpc import Vpc
+
+ALL = "-1"
+
+
+class SecurityGroup(Ec2Resource):
+    label = "security group"
+    listing = ("describe_security_groups", "SecurityGroups")
+    id_field = "GroupId"
+    name_field = "GroupName"
+    name_filter = "group-name"
+    uses = (Vpc,)
+    fixed = ("vpc",)
+    create_only = ("description",)
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return {"vpc": have.data["VpcId"]}
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        reply = self.call_once(
+            "create_security_group",
+            GroupName=want.name,
+            Description=want.fields["description"],
+            VpcId=want.fields["vpc"],
+            TagSpecifications=tagged(security_group=tags),
+        )
+        return reply | {"GroupName": want.name}
+
+    def send_delete(self, found: Found) -> None:
+        delete_once_free(
+            self.cloud, {"group-id": found.id}, lambda: self.call("delete_security_group", GroupId=found.id)
+        )
+
+
+@dataclass(frozen=True)
+class Rule:
+    protocol: str
+    ports: tuple[int, ...]
+    # A CIDR or a group's id.
+    peer: str
+    direction: str = "ingress"
+
+    def __str__(self) -> str:
+        what = "all" if self.protocol == ALL else f"{self.protocol} {'-'.join(map(str, dict.fromkeys(self.ports)))}"
+        return f"{what} {'from' if self.direction == 'ingress' else 'to'} {self.peer}"
+
+    def permission(self, description: str | None = None) -> Fields:
+        field, peer = ("IpRanges", "CidrIp") if "/" in self.peer else ("UserIdGroupPairs", "GroupId")
+        ports = dict(zip(("FromPort", "ToPort"), self.ports, strict=False))
+        return {"IpProtocol": self.protocol, **ports, field: [{peer: self.peer, "Description": description}]}
+
+
+def rules_of(group: Fields) -> dict[Rule, str]:
+    """Each rule of a group, with its description."""
+    rules = {}
+    for direction, field in (("ingress", "IpPermissions"), ("egress", "IpPermissionsEgress")):
+        for permission in group.get(field, []):
+            protocol = permission["IpProtocol"]
+            ports = (
+                ()
+                if protocol == ALL or "FromPort" not in permission
+                else (permission["FromPort"], permission["ToPort"])
+            )
+            for peer in permission.get("IpRanges", []) + permission.get("UserIdGroupPairs", []):
+                rules[Rule(protocol, ports, peer.get("CidrIp") or peer["GroupId"], direction)] = peer.get(
+                    "Description", ""
+                )
+    return rules
+
+
+class Rules(Kind):
+    """A rule is ours if its description ends in our mark."""
+
+    label = "rules of"
+    parent = SecurityGroup
+    quick = True
+
+    def __init__(self, groups: SecurityGroup) -> None:
+        self._groups = groups
+        self._cloud = groups.cloud
+        self._mark = marks.rule_description(groups.cloud.scope)
+
+    def find(self, parent: Found | None) -> list[Found]:
+        assert parent
+        key = parent.key and parent.key.replace("/security_group/", "/rules/")
+        return [replace(parent, kind=self, key=key, parent=parent)]
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        return differences({"rules": self._ours(have)}, {"rules": list(_wanted(want))})
+
+    def objections(self, change: Change) -> list[str]:
+        if change.action == "create" and change.want:
+            change.details["rules"] = list(dict.fromkeys(str(_rule(one)) for one in change.want.fields["rules"]))
+        return []
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        return self.find(parent)[0]
+
+    def settle(self, found: Found) -> Found:
+        assert found.parent
+        return self.find(self._groups.settle(found.parent))[0]
+
+    def update(self, have: Found, want: Want) -> Found:
+        def attempt() -> None:
+            fresh, wanted = self.settle(have), _wanted(want)
+            live, ours = rules_of(fresh.data), self._ours(fresh)
+            described = {rule: f"{text} {self._mark}".strip() for rule, text in wanted.items() if rule not in ours}
+            self._send("authorize_security_group_{}", have, {r: text for r, text in described.items() if r not in live})
+            self._send("update_security_group_rule_descriptions_{}", have, marks.select(described, live.__contains__))
+            self._send("revoke_security_group_{}", have, dict.fromkeys(rule for rule in ours if rule not in wanted))
+
+        self._cloud.patiently(f"AWS to accept the rules of {have.name}", attempt)
+        return have
+
+    def delete(self, found: Found) -> None:
+        """The group goes next. Only the rules that would keep another group from going need a call."""
+
+        def attempt() -> None:
+            assert found.parent
+            rules = rules_of(self._groups.fetch(found.parent) or {})
+            self._send("revoke_security_group_{}", found, dict.fromkeys(rule for rule in rules if "/" not in rule.peer))
+
+        self._cloud.patiently(f"AWS to revoke the rules of {found.name}", attempt)
+
+    def _ours(self, have: Found) -> list[Rule]:
+        return [rule for rule, text in rules_of(have.data).items() if text.endswith(self._mark)]
+
+    def _send(self, operation: str, have: Found, rules: Mapping[Rule, str | None]) -> None:
+        for direction in ("ingress", "egress"):
+            if permissions := [rule.permission(text) for rule, text in rules.items() if rule.direction == direction]:
+                self._cloud.call("ec2", operation.format(direction), GroupId=have.id, IpPermissions=permissions)
+
+
+def _rule(given: Fields) -> Rule:
+    return Rule(given["protocol"], tuple(given["ports"]), given["peer"], given["direction"])
+
+
+def _wanted(want: Want) -> dict[Rule, str]:
+    return {_rule(given): given["description"] for given in want.fields["rules"]}

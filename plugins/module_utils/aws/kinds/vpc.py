@@ -1,0 +1,78 @@
+"""A VPC and its subnets."""
+
+from __future__ import annotations
+
+from ...reconcile.model import Fields, Found, Want
+from ..ec2 import Ec2Resource, tagged
+from ..interfaces import delete_once_free
+from ..tags import Tags
+
+DNS_ATTRIBUTES = {"dns_support": "DnsSupport", "dns_hostnames": "DnsHostnames"}
+
+
+class Vpc(Ec2Resource):
+    label = "VPC"
+    listing = ("describe_vpcs", "Vpcs")
+    id_field = "VpcId"
+    fixed = ("cidr",)
+    shown = ("cidr",)
+
+    def details(self, found: Found) -> Fields:
+        def enabled(name: str) -> bool:
+            return self.call("describe_vpc_attribute", VpcId=found.id, Attribute=f"enable{name}")[f"Enable{name}"][
+                "Value"
+            ]
+
+        return {field: enabled(name) for field, name in DNS_ATTRIBUTES.items()}
+
+    def view(self, have: Found, want: Want) -> Fields:
+        return have.data | {"cidr": have.data["CidrBlock"]}
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        return self.call_once("create_vpc", CidrBlock=want.fields["cidr"], TagSpecifications=tagged(vpc=tags))["Vpc"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        for field, name in DNS_ATTRIBUTES.items():
+            if field in changed:
+                self.call("modify_vpc_attribute", VpcId=have.id, **{f"Enable{name}": {"Value": wanted[field]}})
+
+    def send_delete(self, found: Found) -> None:
+        delete_once_free(self.cloud, {"vpc-id": found.id}, lambda: self.call("delete_vpc", VpcId=found.id))
+
+
+class Subnet(Ec2Resource):
+    label = "subnet"
+    listing = ("describe_subnets", "Subnets")
+    id_field = "SubnetId"
+    uses = (Vpc,)
+    fixed = ("vpc", "cidr", "zone")
+    shown = ("cidr",)
+
+    def view(self, have: Found, want: Want) -> Fields:
+        data = have.data
+        return {
+            "vpc": data["VpcId"],
+            "cidr": data["CidrBlock"],
+            "zone": data["AvailabilityZone"],
+            "public_ip": data["MapPublicIpOnLaunch"],
+        }
+
+    def takes_the_name(self, found: Found, want: Want) -> bool:
+        # Two subnets of one role in one zone have one name.
+        return super().takes_the_name(found, want) and found.data["CidrBlock"] == want.fields["cidr"]
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        fields = want.fields
+        return self.call_once(
+            "create_subnet",
+            VpcId=fields["vpc"],
+            CidrBlock=fields["cidr"],
+            AvailabilityZone=fields["zone"],
+            TagSpecifications=tagged(subnet=tags),
+        )["Subnet"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        self.call("modify_subnet_attribute", SubnetId=have.id, MapPublicIpOnLaunch={"Value": wanted["public_ip"]})
+
+    def send_delete(self, found: Found) -> None:
+        delete_once_free(self.cloud, {"subnet-id": found.id}, lambda: self.call("delete_subnet", SubnetId=found.id))

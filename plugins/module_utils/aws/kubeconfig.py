@@ -1,0 +1,60 @@
+"""Kubeconfigs for an EKS cluster."""
+
+from __future__ import annotations
+
+import json
+import sys
+import tempfile
+from contextlib import AbstractContextManager
+
+from ..kube.cluster import Cluster, connected
+from ..kube.secrets import decoded, secret_path
+from ..operation import Runtime
+from ..reconcile.model import Fields
+from ..waiting import NotYet, Waiter
+from . import eks_token
+
+
+def kubeconfig(name: str, cluster: Fields, user_name: str, user: Fields, **context: str) -> Fields:
+    server = {"server": cluster["endpoint"], "certificate-authority-data": cluster["certificate_authority"]}
+    return {
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": name, "cluster": server}],
+        "users": [{"name": user_name, "user": user}],
+        "contexts": [{"name": name, "context": {"cluster": name, "user": user_name, **context}}],
+        "current-context": name,
+    }
+
+
+def exec_user(command: list[str], variables: dict[str, str]) -> Fields:
+    plugin = {"apiVersion": eks_token.API_VERSION, "command": command[0], "args": command[1:]}
+    environment = [{"name": name, "value": value} for name, value in variables.items()]
+    return {"exec": plugin | ({"env": environment} if environment else {})}
+
+
+def write_for_this_run(folder: str, name: str, cluster: Fields, region: str, variables: dict[str, str]) -> str:
+    """It holds no token. One is made when it is needed, and again when that has run out."""
+    user = exec_user([sys.executable, "-P", eks_token.__file__, name, region], variables)
+    with tempfile.NamedTemporaryFile("w", dir=folder, prefix="kubeconfig-", delete=False) as file:
+        json.dump(kubeconfig(name, cluster, name, user), file)
+    return file.name
+
+
+def opened(path: str, runtime: Runtime) -> AbstractContextManager[Cluster]:
+    return connected({"kubeconfig": path, "context": None, "host": None, "phase": "plan"}, runtime)
+
+
+def static_kubeconfig(cluster: Fields, account: Fields, path: str, timeout: int, runtime: Runtime) -> Fields:
+    """With the token of a service account in kube-system, which is read through the kubeconfig at `path`."""
+    with opened(path, runtime) as api:
+
+        def filled() -> Fields:
+            data = (api.get(secret_path("kube-system", account["secret"])) or {}).get("data") or {}
+            if "token" not in data:
+                raise NotYet("it has no token")
+            return data
+
+        data = Waiter(timeout, runtime.progress).until(f"the Secret {account['secret']}", filled)
+    server, user = cluster | {"certificate_authority": data["ca.crt"]}, {"token": decoded(data["token"])}
+    return kubeconfig(cluster["id"], server, account["name"], user, namespace="kube-system")

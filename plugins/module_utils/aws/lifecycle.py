@@ -1,0 +1,158 @@
+"""Finding an AWS resource, waiting for it and deleting it."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
+
+from .. import marks
+from ..errors import GroundworkError
+from ..reconcile.model import Fields, Found, Kind, State
+from ..reconcile.parallel import side_by_side
+from ..waiting import NotYet
+from .cloud import LAG_SECONDS, Cloud
+from .tags import Tags, as_mapping
+
+# What Terraform appends to a name_prefix.
+_GENERATED_SUFFIX = re.compile(r"-?\d{18}[0-9a-f]{8}$")
+
+
+def without_suffix(name: str) -> str:
+    return _GENERATED_SUFFIX.sub("", name)
+
+
+class Lifecycle(Kind, ABC):
+    quick = True
+    service: ClassVar[str]
+    # Where the API's description of one holds these.
+    id_field: ClassVar[str]
+    name_field: ClassVar[str] = ""
+    status_field: ClassVar[str] = ""
+    tags_field: ClassVar[str] = "Tags"
+    # Any other status means ready.
+    busy: ClassVar[tuple[str, ...]] = ()
+    failed: ClassVar[tuple[str, ...]] = ()
+    dying: ClassVar[tuple[str, ...]] = ("deleting",)
+    gone: ClassVar[tuple[str, ...]] = ("deleted",)
+    # The API's field for each of `outputs`.
+    output_fields: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, cloud: Cloud) -> None:
+        self.cloud = cloud
+        self.call = partial(cloud.call, self.service)
+        self.call_once = partial(cloud.call_once, self.service)
+        self.get = partial(cloud.get, self.service)
+        self.items = partial(cloud.items, self.service)
+
+    @abstractmethod
+    def listed(self, parent: Found | None) -> Iterable[Fields | None]:
+        """The description, with its tags, of each one that is ours or has a wanted name. More do no harm."""
+
+    @abstractmethod
+    def fetch(self, found: Found) -> Fields | None:
+        """Its description with its tags, if it is there."""
+
+    @abstractmethod
+    def send_delete(self, found: Found) -> None:
+        """May be called again after any error."""
+
+    def details(self, found: Found) -> Fields:
+        """What takes further calls to learn."""
+        return {}
+
+    def name_of(self, data: Fields) -> str:
+        return without_suffix(data[self.name_field]) if self.name_field else self.tags_of(data).get("Name", "")
+
+    def status_of(self, data: Fields) -> str:
+        return data.get(self.status_field, "")
+
+    def trouble(self, data: Fields) -> str:
+        """AWS's word on why it is not ready."""
+        return ""
+
+    def tags_of(self, data: Fields) -> Tags:
+        return as_mapping(data.get(self.tags_field))
+
+    def could_be_ours(self, name: str) -> bool:
+        """For kinds whose listing has no tags, so that each costs a call."""
+        return name.startswith(self.cloud.params["name_prefix"])
+
+    def fetch_each(self, ids: Iterable[str], parent: Found | None = None) -> list[Fields | None]:
+        return side_by_side(partial(self.fetch, Found(self, one, one, None, None, {}, parent)) for one in ids)
+
+    def as_found(self, data: Fields, parent: Found | None) -> Found:
+        tags, status = self.tags_of(data), self.status_of(data)
+        states = ((self.busy, State.BUSY), (self.failed, State.FAILED), (self.dying, State.DYING))
+        state = next((state for words, state in states if status.lower() in words), State.READY)
+        owner, key = tags.get(marks.OWNER), tags.get(marks.KEY)
+        return Found(self, data[self.id_field], self.name_of(data), owner, key, data, parent, state, status)
+
+    def look(self, parent: Found | None) -> list[Found]:
+        return [self.as_found(data, parent) for data in self.listed(parent) if data and self._is_there(data)]
+
+    def find(self, parent: Found | None) -> list[Found]:
+        # Remembered, so that a module may look before it says what it wants.
+        return self.cloud.remember((self, parent), lambda: self.look(parent))
+
+    def ours(self, parent: Found | None = None) -> list[Found]:
+        return [one for one in self.find(parent) if self.cloud.scope.key_of(one)]
+
+    def named(self, name: str) -> Found | None:
+        return next((one for one in self.find(None) if one.name == name), None)
+
+    def read(self, found: Found) -> None:
+        found.data |= self.details(found)
+        judged = self.as_found(found.data, found.parent)
+        found.state, found.status = judged.state, judged.status
+
+    def output(self, found: Found, name: str) -> Any:
+        return found.id if name == "id" else found.data.get(self.output_fields[name])
+
+    def fresh(self, found: Found) -> Found | None:
+        data = self.fetch(found)
+        return self.as_found(data, found.parent) if data and self._is_there(data) else None
+
+    def settle(self, found: Found) -> Found:
+        what = f"{self.label} {found.name}"
+
+        def visible() -> Found:
+            if fresh := self.fresh(found):
+                return fresh
+            raise NotYet("AWS does not list it")
+
+        def ready() -> Found:
+            fresh = self.cloud.wait(what, visible, LAG_SECONDS)
+            if fresh.state is State.READY:
+                self.read(fresh)
+            seen = ": ".join(filter(None, [fresh.status, self.trouble(fresh.data)]))
+            if fresh.state is State.BUSY:
+                raise NotYet(seen)
+            if fresh.state is not State.READY:
+                raise GroundworkError(f"{what} is {seen}")
+            return fresh
+
+        return self.cloud.wait(what, ready)
+
+    def delete(self, found: Found) -> None:
+        what = f"the deletion of {self.label} {found.name}"
+
+        def start() -> None:
+            fresh = self.fresh(found)
+            if fresh and fresh.state is not State.DYING:
+                self.send_delete(replace(fresh, data=found.data | fresh.data))
+
+        def gone() -> None:
+            if fresh := self.fresh(found):
+                if fresh.status.lower() == "delete_failed":
+                    raise GroundworkError(f"it is {fresh.status}: {self.trouble(fresh.data)}")
+                raise NotYet(fresh.status or "still listed")
+
+        self.cloud.patiently(what, start)
+        self.cloud.wait(what, gone)
+
+    def _is_there(self, data: Fields) -> bool:
+        return self.status_of(data).lower() not in self.gone

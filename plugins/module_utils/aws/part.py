@@ -1,0 +1,63 @@
+"""What all AWS modules share: their common options, and the way from options to the reconcile core."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ..marks import tag_texts
+from ..operation import Operation, Params, Result, Runtime, option
+from ..reconcile import run
+from ..reconcile.run import Part, reconcile
+from ..reconcile.values import UNKNOWN, Ref
+from . import auth
+from .cloud import THREADS, Cloud
+
+COMMON_OPTIONS = {
+    **run.OPTIONS,
+    "tags": option("dict", "Tags for each resource. Other people's tags are kept.", default={}),
+    "name_prefix": option(
+        "str",
+        "What all names of this owner begin with. Where AWS lists a kind without its tags, as it does roles, only"
+        " those with this prefix are read. It saves calls in a large account.",
+        default="",
+    ),
+    **auth.OPTIONS,
+}
+MORE_TAGS = option("dict", "Tags for this one, beside O(tags).", default={})
+KEY = option("str", "Names it in its key, and to the other options.", required=True, no_log=False)
+
+
+def aws_operation(
+    summary: str,
+    description: tuple[str, ...],
+    options: dict[str, Any],
+    build: Callable[[Cloud], Part],
+    *,
+    required: tuple[str, ...],
+    finish: Callable[[Cloud, Part, Result], Result] = lambda cloud, part, result: result,
+    returns: dict[str, Any] | None = None,
+    **constraints: Any,
+) -> Operation:
+    """A module whose `build` says what is wanted. Leaving out a `required` option is an error, never a deletion."""
+
+    def work(params: Params, runtime: Runtime) -> Result:
+        cloud = Cloud(params | {"tags": tag_texts(params["tags"])}, runtime)
+        part = replace(build(cloud), threads=THREADS)
+        result = reconcile(part, params, runtime)
+        return result if result.get("failed") else finish(cloud, part, result)
+
+    constraints.setdefault("required_if", [("state", "present", required)])
+    return Operation(summary, description, COMMON_OPTIONS | options, work, run.RETURNS | (returns or {}), constraints)
+
+
+def wants_nothing(cloud: Cloud) -> bool:
+    return cloud.params["state"] == "absent"
+
+
+def id_or_ref(kind: str, given: str) -> str | Ref:
+    """An option names a resource by AWS's id or ARN, or by the key that it has in the same call."""
+    is_id = re.fullmatch(r"[a-z]+-[0-9a-f]{8,}|arn:.+", given) or given == UNKNOWN
+    return given if is_id else Ref(f"{kind}/{given}", "arn" if kind in ("role", "policy") else "id")

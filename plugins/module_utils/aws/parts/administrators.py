@@ -1,0 +1,40 @@
+"""Who is to have access to a cluster, and whether the caller does."""
+
+from __future__ import annotations
+
+from ...reconcile.model import Found, Want
+from ..cloud import Caller, Cloud
+from ..kinds.access_entry import CREATOR, AccessEntry
+
+
+def wanted_entries(cloud: Cloud, kind: AccessEntry, cluster: Found | None, cluster_key: str) -> list[Want]:
+    listed = list(dict.fromkeys(cloud.params["administrators"]))
+    ours = kind.ours(cluster) if cluster else []
+    creators = [one.id for one in ours if kind.tags_of(one.data).get(CREATOR) == "true" and one.id not in listed]
+    if not ours and cloud.caller.principal not in [Caller(arn).principal for arn in listed]:
+        creators = _callers_own_arn(cloud)
+
+    def want(arn: str, **relations: tuple[str, ...]) -> Want:
+        return kind.want(_key(arn), arn, {"admin": True, "creator": arn in creators}, parent=cluster_key, **relations)
+
+    # The creator's comes first: once there is any entry of ours, no caller is added.
+    first = [want(arn) for arn in creators]
+    return first + [want(arn, after=tuple(one.key for one in first)) for arn in listed]
+
+
+def callers_entry(kind: AccessEntry, cluster: Found) -> Found | None:
+    return next(filter(kind.is_the_callers, kind.find(cluster)), None)
+
+
+def _callers_own_arn(cloud: Cloud) -> list[str]:
+    """EKS takes no session, so an assumed role is looked up for its path."""
+    _, kind, name = cloud.caller.principal
+    if kind == "role":
+        return [cloud.call("iam", "get_role", RoleName=name)["Role"]["Arn"]]
+    return [] if kind == "federated-user" else [cloud.caller.arn]
+
+
+def _key(arn: str) -> str:
+    account, kind, name = Caller(arn).principal
+    # A tag can't hold a comma.
+    return "/".join(filter(None, ["access", account, kind, name.replace(",", "_")]))

@@ -1,0 +1,187 @@
+"""The eks_cluster module."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+
+from ... import marks
+from ...errors import GroundworkError
+from ...operation import Params
+from ...reconcile.model import Want
+from ...reconcile.run import Part
+from ...reconcile.values import Ref
+from .. import disks
+from ..cloud import Cloud
+from ..hidden import Script, digest
+from ..kinds.access_entry import AccessEntry
+from ..kinds.addon import Addon
+from ..kinds.cluster import Cluster
+from ..kinds.iam import STS, OidcProvider, Policy, Role
+from ..kinds.launch_template import LaunchTemplate
+from ..kinds.log_group import EKS_LOGS, LogGroup
+from ..kinds.node_group import DEFAULT_IMAGE, NodeGroup
+from ..kinds.resource_group import ResourceGroup
+from ..part import aws_operation, id_or_ref, wants_nothing
+from ..tags import marked
+from .administrators import wanted_entries
+from .cluster_access import RETURNS, with_access
+from .cluster_options import DEFAULT_VERSION, OPTIONS
+
+CLUSTER = "control_plane"
+# Nodes don't get ready without these.
+BEFORE_NODES = ("vpc-cni", "kube-proxy")
+MAX_USER_DATA = 16384
+
+
+class Wanted:
+    def __init__(self, cloud: Cloud) -> None:
+        self.cloud, self.given = cloud, cloud.params
+        self.cluster, self.entry, self.addon = Cluster(cloud), AccessEntry(cloud), Addon(cloud)
+        self.role, self.policy, self.provider = Role(cloud), Policy(cloud), OidcProvider(cloud)
+        self.group, self.template = NodeGroup(cloud), LaunchTemplate(cloud)
+        self.logs, self.resource_group = LogGroup(cloud), ResourceGroup(cloud)
+
+    def part(self) -> Part:
+        kinds = [self.role, self.policy, self.provider, self.logs, self.cluster, self.entry, self.template]
+        part = Part([*kinds, self.group, self.addon, self.resource_group])
+        if wants_nothing(self.cloud):
+            return part
+        live = self.cluster.named(self.given["cluster"]["name"])
+        live = live if live and live.usable else None
+        version = self.given["cluster"]["version"] or (live.data["version"] if live else DEFAULT_VERSION)
+        if not re.fullmatch(r"1\.\d\d+", version):
+            raise GroundworkError(f'cluster.version is {version}. It must be like "{DEFAULT_VERSION}", in quotes.')
+        part.wants += [want for role in self.given["roles"] for want in self._role(role)]
+        part.wants += self._control_plane(version)
+        part.wants += wanted_entries(self.cloud, self.entry, live, CLUSTER)
+        part.wants += [want for pool in self.given["node_pools"] for want in self._pool(pool, version)]
+        part.wants += [self._addon(addon, version) for addon in self.given["addons"]]
+        self.addon.has_nodes = any(pool["min"] or pool["desired"] for pool in self.given["node_pools"])
+        if name := self.given["resource_group"]:
+            members = marks.select(self.given["tags"], lambda key: key != "Name") | {marks.OWNER: self.given["owner"]}
+            part.wants.append(self.resource_group.want("resource_group", name, {"members": members}))
+        return part
+
+    def _role(self, given: Params) -> list[Want]:
+        policies: list[str | Ref] = [
+            f"arn:{self.cloud.caller.partition}:iam::aws:policy/{name}" for name in given["aws_policies"]
+        ]
+        wants = []
+        if own := given["policy"]:
+            wants.append(
+                self.policy.want(f"policy/{given['key']}", own["name"], {"document": json.dumps(own["document"])})
+            )
+            policies.append(Ref(wants[0].key))
+        trusted = {"service": given["service"]}
+        if given["service_account"]:
+            trusted = {"provider": Ref("oidc_provider"), "service_account": given["service_account"]}
+        return [
+            *wants,
+            self.role.want(f"role/{given['key']}", given["name"], trusted | {"policies": policies}, given["tags"]),
+        ]
+
+    def _control_plane(self, version: str) -> list[Want]:
+        given, logs = self.given["cluster"], []
+        name = given["name"]
+        if given["log_types"] is not None:
+            logs.append(
+                self.logs.want("logs", f"{EKS_LOGS}{name}/cluster", {"retention_days": given["log_retention_days"]})
+            )
+        plain = (
+            "name",
+            "subnets",
+            "security_groups",
+            "public_cidrs",
+            "service_cidr",
+            "authentication_mode",
+            "self_managed_addons",
+        )
+        fields = {field: given[field] for field in plain} | {
+            "version": version,
+            "role": id_or_ref("role", given["role"]),
+            "vpc": given["vpc_id"],
+            "private_access": True,
+            "log_types": given["log_types"] or [],
+            "own_group_tags": marked(marks.select(self.given["tags"], lambda key: key != "Name")),
+        }
+        return [
+            *logs,
+            self.cluster.want(CLUSTER, name, fields, after=tuple(want.key for want in logs)),
+            self.provider.want("oidc_provider", f"{name}-irsa", {"url": Ref(CLUSTER, "issuer"), "clients": [STS]}),
+        ]
+
+    def _pool(self, given: Params, version: str) -> list[Want]:
+        name, prefix = given["name"], f"{self.given['cluster']['name']}-{given['name']}"
+        tags = marks.tag_texts(given["tags"]) | {"Name": prefix}
+        settings = {
+            "disk": disks.wanted_disk(given["disk"]),
+            "security_groups": given["security_groups"],
+            "metadata": given["metadata"],
+            "user_data": _user_data(given),
+            "node_tags": self.template.user_tags(prefix),
+        }
+        template = self.template.want(f"launch_template/{name}", f"{prefix}-lt", settings, tags)
+        plain = ("instance_type", "ami_type", "subnets", "min", "max", "desired", "autoscaled")
+        fields = {field: given[field] for field in plain} | {
+            "role": id_or_ref("role", given["role"]),
+            "template": Ref(template.key),
+            "template_version": Ref(template.key, "version"),
+            "version": version,
+            "labels": marks.tag_texts(given["labels"]),
+            "taints": {f"{one['key']}:{one['effect']}": one["value"] for one in given["taints"]},
+        }
+        first = tuple(f"addon/{one['name']}" for one in self.given["addons"] if one["name"] in BEFORE_NODES)
+        return [template, self.group.want(f"pool/{name}", name, fields, given["tags"], parent=CLUSTER, after=first)]
+
+    def _addon(self, given: Params, kubernetes: str) -> Want:
+        name = given["name"]
+        fields = {
+            "version": given["version"] or next(iter(self.addon.fitting(name, kubernetes)), ""),
+            "pinned": bool(given["version"]),
+            "kubernetes": kubernetes,
+            "role": given["role"] and id_or_ref("role", given["role"]),
+        }
+        pools = () if name in BEFORE_NODES else tuple(f"pool/{pool['name']}" for pool in self.given["node_pools"])
+        return self.addon.want(f"addon/{name}", name, fields, parent=CLUSTER, after=pools)
+
+
+def _user_data(pool: Params) -> Script:
+    """EKS adds its own part, which joins the node, after ours."""
+    if not pool["script"]:
+        return Script("")
+    where = f"the script of pool {pool['name']}, {pool['script']},"
+    if not (pool["ami_type"] or DEFAULT_IMAGE).startswith("AL2"):
+        raise GroundworkError(f"{where} runs only on Amazon Linux, not on {pool['ami_type']}.")
+    try:
+        script = Path(pool["script"]).read_text("utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise GroundworkError(f"{where} can't be read: {error}") from None
+    # From the script itself, so that it can't hold its own boundary.
+    boundary = f"groundwork-{digest(script)}"
+    script = script if script.startswith("#!") else f"#!/bin/bash\n{script}"
+    text = (
+        f'MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary="{boundary}"\n\n'
+        f'--{boundary}\nContent-Type: text/x-shellscript; charset="utf-8"\n\n{script}\n--{boundary}--\n'
+    )
+    if len(text.encode()) > MAX_USER_DATA:
+        raise GroundworkError(f"{where} is too long. User data holds {MAX_USER_DATA} bytes.")
+    return Script(text)
+
+
+OPERATION = aws_operation(
+    "Manage an EKS cluster, with its roles, administrators, node pools and add-ons",
+    (
+        "An upgrade goes one minor version at a time: the control plane, then the pools and add-ons. A pool whose type,"
+        " image family, subnets or role change gets a successor before it is deleted. The cluster is never replaced.",
+        "With O(wait=false), the roles, templates and control plane are started, and no nodes.",
+        "Its keys are C(control_plane), C(logs), C(oidc_provider), C(role/KEY), C(policy/KEY),"
+        " C(access/ACCOUNT/role/NAME), C(launch_template/NAME), C(pool/NAME), C(addon/NAME) and C(resource_group).",
+    ),
+    OPTIONS,
+    lambda cloud: Wanted(cloud).part(),
+    required=("cluster", "administrators", "roles", "node_pools", "addons"),
+    finish=with_access,
+    returns=RETURNS,
+)

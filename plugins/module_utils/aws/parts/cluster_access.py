@@ -1,0 +1,95 @@
+"""The way from a cluster in AWS to its Kubernetes API, for the tasks that follow."""
+
+from __future__ import annotations
+
+from ...kube.cluster import Refused, Unreachable
+from ...operation import Result, option
+from ...reconcile.model import Fields, Found
+from ...reconcile.run import Part
+from ...reconcile.values import UNKNOWN
+from ...waiting import NotYet
+from ..cloud import LAG_SECONDS, Caller, Cloud
+from ..kinds.access_entry import AccessEntry
+from ..kinds.cluster import Cluster
+from ..kubeconfig import opened, write_for_this_run
+from .administrators import callers_entry
+
+RETURNS = {
+    "access": option(
+        "dict",
+        "The wanted C(version), and a C(kubeconfig) for the Kubernetes modules. That is a private file which goes when"
+        " the playbook ends, so it is null unless the module runs in Ansible's own process. While the cluster or the"
+        " caller's access is only planned, it is the placeholder that those modules take for no cluster."
+        " C(has_entry) is false if the caller has no access entry.",
+        returned="success",
+    )
+}
+
+
+def with_access(cloud: Cloud, part: Part, result: Result) -> Result:
+    clusters = next(kind for kind in part.kinds if isinstance(kind, Cluster))
+    entries = next(kind for kind in part.kinds if isinstance(kind, AccessEntry))
+    wanted = next((want for want in part.wants if want.kind is clusters), None)
+    live = clusters.named(wanted.name) if wanted else next(iter(clusters.ours()), None)
+    live = live if live and live.usable else None
+    cluster = result["resources"][wanted.key] if wanted else _outputs(live) if live else None
+
+    changes = {change["key"]: change for change in result["changes"]}
+    callers = [key for key, arn in entries.wanted.items() if Caller(arn).principal == cloud.caller.principal]
+    granting = any(_adds(changes.get(cloud.scope.full_key(key)), "admin") for key in callers)
+    opening = bool(wanted and _adds(changes.get(cloud.scope.full_key(wanted.key)), "public_cidrs"))
+    access = {
+        "kubeconfig": _kubeconfig(cloud, cluster, granting=granting, opening=opening),
+        "has_entry": bool(callers or (live and callers_entry(entries, live))),
+        "version": wanted.fields["version"] if wanted else None,
+    }
+    outsider = f"{cloud.caller.arn} is not among the administrators of the cluster, and may not see inside it."
+    return result | {"access": access} | ({"warnings": [outsider]} if wanted and not access["has_entry"] else {})
+
+
+def _kubeconfig(cloud: Cloud, cluster: Fields | None, *, granting: bool, opening: bool) -> str | None:
+    planning = cloud.params["phase"] == "plan" or cloud.runtime.check_mode
+    if not cluster or UNKNOWN in (cluster["endpoint"], cluster["certificate_authority"]) or (granting and planning):
+        return UNKNOWN
+    if not cloud.runtime.scratch:
+        return None
+    path = write_for_this_run(cloud.runtime.scratch, cluster["id"], cluster, cloud.region, cloud.sign_in.variables())
+    if granting:
+        cloud.wait(f"{cluster['id']} to accept the new access entry", lambda: _accepted(cloud, path), LAG_SECONDS)
+    # Whoever is locked out must be able to add their own address.
+    return UNKNOWN if opening and planning and not _answers(cloud, path) else path
+
+
+def _outputs(cluster: Found) -> Fields:
+    return {name: cluster.kind.output(cluster, name) or UNKNOWN for name in cluster.kind.outputs}
+
+
+def _adds(change: Fields | None, field: str) -> bool:
+    if change is None or change["action"] == "delete":
+        return False
+    return change["action"] == "create" or any(one["field"] == field and one["new"] for one in change["fields"])
+
+
+def _ask(cloud: Cloud, path: str) -> None:
+    with opened(path, cloud.runtime) as cluster:
+        cluster.get("/api/v1/namespaces/kube-system")
+
+
+def _accepted(cloud: Cloud, path: str) -> None:
+    try:
+        _ask(cloud, path)
+    except Refused as error:
+        raise NotYet(error) from None
+    except Unreachable as error:
+        hint = "A run must start inside the network, or at an address that may reach the public API."
+        raise Unreachable(f"{error} {hint}") from None
+
+
+def _answers(cloud: Cloud, path: str) -> bool:
+    try:
+        _ask(cloud, path)
+    except Unreachable:
+        return False
+    except Refused:
+        pass
+    return True

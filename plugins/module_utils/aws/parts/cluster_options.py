@@ -1,0 +1,116 @@
+"""The options of the eks_cluster module."""
+
+from __future__ import annotations
+
+from ...operation import list_of, option
+from .. import disks
+from ..kinds.cluster import LOG_TYPES
+from ..kinds.node_group import DEFAULT_IMAGE, EFFECTS
+from ..part import KEY, MORE_TAGS
+
+DEFAULT_VERSION = "1.34"
+ROLE = "A role's key or ARN."
+SUBNETS = option("list", "The ids of its subnets.", elements="str", required=True)
+GROUPS = option("list", "The ids of its security groups.", elements="str", default=[])
+
+CLUSTER = {
+    "name": option("str", "Its name.", required=True),
+    "version": option(
+        "str", f"Its Kubernetes, in quotes. Without it, a new cluster gets {DEFAULT_VERSION} and is never upgraded."
+    ),
+    "role": option("str", ROLE, required=True),
+    "vpc_id": option("str", "Its VPC, so that a move to another is refused in the plan."),
+    "subnets": SUBNETS,
+    "security_groups": GROUPS,
+    "public_cidrs": option(
+        "list", "Who may reach the API from outside. With none, it has no public address.", elements="str", default=[]
+    ),
+    "service_cidr": option("str", "The block of its Services. It can't be changed."),
+    "self_managed_addons": option(
+        "bool", "Whether EKS installs its CNI, DNS and proxy unmanaged. Read at creation only.", default=True
+    ),
+    "authentication_mode": option(
+        "str", "Where it takes its users from.", choices=["API_AND_CONFIG_MAP", "API"], default="API_AND_CONFIG_MAP"
+    ),
+    "log_types": option(
+        "list", "The logs to keep. If given at all, a log group is made.", elements="str", choices=list(LOG_TYPES)
+    ),
+    "log_retention_days": option("int", "For how long.", default=90),
+}
+POOL = {
+    "name": option("str", "The node group's name begins with this.", required=True),
+    "instance_type": option("str", "The nodes' type.", required=True),
+    "ami_type": option("str", f"Their image family. Without it, a new group gets {DEFAULT_IMAGE}."),
+    "role": option("str", ROLE, required=True),
+    "subnets": SUBNETS,
+    "security_groups": GROUPS,
+    "min": option("int", "The fewest nodes.", required=True),
+    "max": option("int", "The most nodes.", required=True),
+    "desired": option("int", "The number of nodes, brought within the bounds.", required=True),
+    "autoscaled": option("bool", "The size is then set at creation only, and kept within the bounds.", default=False),
+    "labels": option("dict", "All of the group's labels.", default={}),
+    "taints": list_of(
+        "All of the group's taints.",
+        {
+            "key": option("str", "Its key.", required=True, no_log=False),
+            "value": option("str", "Its value.", default=""),
+            "effect": option("str", "Its effect.", choices=list(EFFECTS), required=True),
+        },
+        default=[],
+    ),
+    "disk": option("dict", "The nodes' disk.", options=disks.OPTIONS, required=True),
+    "metadata": option(
+        "dict",
+        "The instance metadata service.",
+        apply_defaults=True,
+        options={
+            "endpoint": option("str", "Whether it answers.", choices=["enabled", "disabled"], default="enabled"),
+            "tokens": option(
+                "str", "Its sessions.", choices=["required", "optional"], default="required", no_log=False
+            ),
+            "hop_limit": option("int", "How far its answers travel.", default=1),
+        },
+    ),
+    "script": option("path", "A shell script that runs on each node before it joins."),
+    "tags": MORE_TAGS,
+}
+OPTIONS = {
+    "cluster": option("dict", "The control plane. It also gets an OIDC provider.", options=CLUSTER),
+    "administrators": option(
+        "list",
+        "ARNs of roles and users with full access. Whoever builds the cluster gets it too, and keeps it whoever runs"
+        " next. To take that away, list them for one run.",
+        elements="str",
+    ),
+    "roles": list_of(
+        "IAM roles. Policies that others attached stay.",
+        {
+            "key": KEY,
+            "name": option("str", "Its name.", required=True),
+            "service": option("str", "The service that may assume it, such as V(ec2.amazonaws.com)."),
+            "service_account": option("str", "Or the service account that may, as NAMESPACE/NAME."),
+            "aws_policies": option("list", "AWS's own policies, by name with any path.", elements="str", default=[]),
+            "policy": option(
+                "dict",
+                "A managed policy to make for it.",
+                options={
+                    "name": option("str", "Its name.", required=True),
+                    "document": option("dict", "Its document.", required=True),
+                },
+            ),
+            "tags": MORE_TAGS,
+        },
+        required_one_of=[("service", "service_account")],
+        mutually_exclusive=[("service", "service_account")],
+    ),
+    "node_pools": list_of("Managed node groups, each with a launch template. They run the cluster's version.", POOL),
+    "addons": list_of(
+        "Add-ons that EKS manages.",
+        {
+            "name": option("str", "As EKS calls it.", required=True),
+            "version": option("str", "Without it, EKS's default is installed, and kept for as long as it fits."),
+            "role": option("str", ROLE),
+        },
+    ),
+    "resource_group": option("str", "The name of a resource group of all that has this owner and O(tags)."),
+}

@@ -1,0 +1,115 @@
+"""The aws_instances module."""
+
+from __future__ import annotations
+
+from ... import marks
+from ...operation import Params, list_of, option
+from ...reconcile.model import Want
+from ...reconcile.run import Part
+from ...reconcile.values import Ref
+from .. import disks
+from ..cloud import Cloud
+from ..hidden import Script
+from ..kinds.disk import Disk
+from ..kinds.gateways import Address
+from ..kinds.instance import Instance
+from ..kinds.key_pair import KeyPair, without_comment
+from ..part import KEY, aws_operation, wants_nothing
+from ..tags import marked
+
+UBUNTU = {"owner": "099720109477", "name": "ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-server-*"}
+INSTANCE = {
+    "key": KEY,
+    "name": option("str", "It is called NAME-vm, its key pair NAME-admin and its address NAME-eip.", required=True),
+    "type": option("str", "Its type. A change restarts it.", required=True),
+    "image": option(
+        "dict",
+        "The newest image that fits is used. A newer one never replaces the instance.",
+        apply_defaults=True,
+        options={
+            "owner": option("str", "The account that publishes it.", default=UBUNTU["owner"]),
+            "name": option("str", "A pattern of its name.", default=UBUNTU["name"]),
+        },
+    ),
+    "subnet": option("str", "Its subnet's id.", required=True),
+    "zone": option("str", "That subnet's zone.", required=True),
+    "security_groups": option("list", "The ids of its security groups.", elements="str", required=True),
+    "public_ip": option("bool", "Whether it has an Elastic IP.", default=False),
+    "public_key": option("str", "An SSH public key.", required=True, no_log=False),
+    "root_disk": option("dict", "Its root disk.", options=disks.OPTIONS, required=True),
+    "keep_root_disk": option("bool", "Whether the root disk outlives it.", default=False),
+    "disks": list_of(
+        "Disks that outlive it, and move to its successor.",
+        {"device": option("str", "Such as V(/dev/sdd).", required=True), **disks.OPTIONS},
+        default=[],
+    ),
+    "user_data": option(
+        "str",
+        "For its first boot. In it, C(GROUNDWORK_DISK_sdd) stands for the id of that disk. Likewise,"
+        " C(GROUNDWORK_ADDRESS_KEY) stands for"
+        " the private address of an instance that is listed before it.",
+        default="",
+    ),
+    "setup": option(
+        "dict",
+        "The facts that the user data is made from. When one changes, the instance is replaced. A change to the user"
+        " data alone does nothing.",
+        default={},
+    ),
+}
+
+
+def build(cloud: Cloud) -> Part:
+    instance, disk, key_pair, address = Instance(cloud), Disk(cloud), KeyPair(cloud), Address(cloud)
+    part = Part([instance, disk, key_pair, address])
+    earlier: dict[str, Ref] = {}
+    for one in [] if wants_nothing(cloud) else cloud.params["instances"]:
+        key, name = one["key"], one["name"]
+        own = {given["device"]: _disk(disk, one, given) for given in one["disks"]}
+        possible = earlier | {
+            f"GROUNDWORK_DISK_{device.rpartition('/')[2]}": Ref(want.key) for device, want in own.items()
+        }
+        # Longest first, since one may begin another.
+        placeholders = {
+            text: possible[text] for text in sorted(possible, key=len, reverse=True) if text in one["user_data"]
+        }
+        root = disks.wanted_disk(one["root_disk"])
+        root_tags = instance.user_tags(f"{name}-root-vol") | {marks.OWNER: cloud.scope.owner}
+        fields = {field: one[field] for field in ("type", "image", "subnet", "security_groups", "keep_root_disk")} | {
+            "running": True,
+            "key_pair": Ref(f"{key}/key_pair"),
+            "encrypted": root.pop("encrypted", None),
+            "root_disk": root,
+            "root_tags": marked(root_tags),
+            "disks": {device: Ref(want.key) for device, want in own.items()},
+            "user_data": Script(one["user_data"]),
+            "placeholders": placeholders,
+            "setup": one["setup"] | {"ids": [ref for _, ref in sorted(placeholders.items())]},
+        }
+        part.wants += [
+            key_pair.want(f"{key}/key_pair", f"{name}-admin", {"public_key": without_comment(one["public_key"])}),
+            *own.values(),
+            instance.want(key, f"{name}-vm", fields),
+        ]
+        if one["public_ip"]:
+            part.wants.append(address.want(f"{key}/address", f"{name}-eip", {"instance": Ref(key)}))
+        earlier[f"GROUNDWORK_ADDRESS_{key}"] = Ref(key, "private_ip")
+    return part
+
+
+def _disk(kind: Disk, instance: Params, given: Params) -> Want:
+    fields = disks.wanted_disk(given) | {"zone": instance["zone"], "device": given["device"]}
+    return kind.want(f"{instance['key']}/disk/{given['device'].rpartition('/')[2]}", f"{instance['name']}-vm", fields)
+
+
+OPERATION = aws_operation(
+    "Manage EC2 instances, with their keys, disks and addresses",
+    (
+        "An instance whose subnet, encryption or O(instances[].setup) changes gets a successor, which takes its disks"
+        " and its Elastic IP. Deleting a disk, or an instance that has any, needs O(allow_delete).",
+        "Its keys are C(KEY), C(KEY/key_pair), C(KEY/disk/DEVICE) and C(KEY/address).",
+    ),
+    {"instances": list_of("All the instances of this part.", INSTANCE)},
+    build,
+    required=("instances",),
+)

@@ -1,0 +1,112 @@
+"""The aws_network_info module."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from ... import marks
+from ...operation import Operation, Params, Result, Runtime, option
+from ...reconcile.model import Fields
+from ...reconcile.parallel import side_by_side
+from ..cloud import Cloud, filters
+from ..kinds.vpc import Vpc
+from ..part import COMMON_OPTIONS
+from ..tags import as_mapping
+
+OPTIONS = COMMON_OPTIONS | {
+    "part": option("str", "Not used."),
+    "vpc_id": option("str", "A VPC to describe, with what is in it."),
+    "role_arns": option("list", "IAM roles to look for.", elements="str", default=[]),
+}
+
+
+def look_up(params: Params, runtime: Runtime) -> Result:
+    cloud = Cloud(params, runtime)
+    looks = {"caller": _caller, "zones": _zones, "role_arns": _roles, "vpc": _vpc}
+    facts = dict(zip(looks, side_by_side(partial(look, cloud) for look in looks.values()), strict=True))
+    return {"changed": False, "facts": facts}
+
+
+def _caller(cloud: Cloud) -> Fields:
+    return {"arn": cloud.caller.arn, "account": cloud.caller.account, "partition": cloud.caller.partition}
+
+
+def _zones(cloud: Cloud) -> dict[str, str]:
+    ordinary = filters({"zone-type": "availability-zone"})
+    zones = cloud.items("ec2", "describe_availability_zones", "AvailabilityZones", Filters=ordinary)
+    return dict(sorted((zone["ZoneName"], zone["ZoneId"]) for zone in zones))
+
+
+def _roles(cloud: Cloud) -> list[str]:
+    return [arn for arn in cloud.params["role_arns"] if cloud.get("iam", "get_role", RoleName=arn.rpartition("/")[2])]
+
+
+def _vpc(cloud: Cloud) -> Fields | None:
+    id_, kind = cloud.params["vpc_id"], Vpc(cloud)
+    vpc = next(iter(kind.describe(VpcIds=[id_])), None) if id_ else None
+    if vpc is None:
+        return None
+
+    def inside(operation: str, key: str, argument: str = "Filters", name: str = "vpc-id") -> Any:
+        return partial(cloud.items, "ec2", operation, key, **{argument: filters({name: id_})})
+
+    def ours(one: Fields) -> bool:
+        return as_mapping(one.get("Tags")).get(marks.OWNER) == cloud.params["owner"]
+
+    found: list[Any] = side_by_side(
+        [
+            partial(kind.details, kind.as_found(vpc, None)),
+            inside("describe_subnets", "Subnets"),
+            inside("describe_security_groups", "SecurityGroups"),
+            inside("describe_internet_gateways", "InternetGateways", name="attachment.vpc-id"),
+            inside("describe_nat_gateways", "NatGateways", "Filter"),
+            inside("describe_route_tables", "RouteTables"),
+        ]
+    )
+    dns, subnets, groups, gateways, nats, tables = found
+    blocks = [one for one in vpc["CidrBlockAssociationSet"] if one["CidrBlockState"]["State"] == "associated"]
+    # The main table is the one with no subnet in its association.
+    table_of = {one.get("SubnetId"): table["RouteTableId"] for table in tables for one in table["Associations"]}
+    return {
+        "ours": ours(vpc),
+        "cidrs": [one["CidrBlock"] for one in blocks],
+        "dns": all(dns.values()),
+        "internet_gateway": next((one["InternetGatewayId"] for one in gateways if not ours(one)), None),
+        "subnets": {
+            one["SubnetId"]: {
+                "ours": ours(one),
+                "name": as_mapping(one.get("Tags")).get("Name", ""),
+                "cidr": one["CidrBlock"],
+                "zone": one["AvailabilityZone"],
+                "route_table": table_of.get(one["SubnetId"]) or table_of.get(None),
+            }
+            for one in subnets
+        },
+        "security_groups": {one["GroupId"]: {"ours": ours(one)} for one in groups},
+        "nat_gateways": {
+            one["NatGatewayId"]: {
+                "ours": ours(one),
+                "public_ip": next((address.get("PublicIp") for address in one["NatGatewayAddresses"]), None),
+            }
+            for one in nats
+            if one["State"] in ("pending", "available")
+        },
+    }
+
+
+OPERATION = Operation(
+    "Look up the caller, the region's zones, and an existing VPC",
+    ("Only reads. What carries the tag of O(owner) is marked C(ours).",),
+    OPTIONS,
+    look_up,
+    {
+        "facts": option(
+            "dict",
+            "C(caller), C(zones) with their ids, the C(role_arns) that exist, and C(vpc), which is null if there is"
+            " none. That has C(cidrs), C(dns), C(internet_gateway), C(subnets), C(security_groups) and"
+            " C(nat_gateways).",
+            returned="success",
+        )
+    },
+)

@@ -1,0 +1,71 @@
+"""The eks_objects module."""
+
+from __future__ import annotations
+
+import subprocess
+from datetime import UTC, datetime
+from functools import partial
+from shutil import which
+
+from ...kube import objects_part
+from ...kube.catalog import Catalog
+from ...kube.cluster import Object
+from ...kube.labels import scope_of
+from ...kube.options import COMMON_OPTIONS
+from ...kube.storage_classes import FallbackDefault, ObjectOrClass
+from ...operation import Operation, option
+from ...reconcile.run import RETURNS, Part
+
+OPTIONS = {
+    "build_info": option(
+        "dict",
+        "A ConfigMap in kube-system. It also gets C(git-hash), of the working directory, and the C(timestamp) of the"
+        " last change to any other key.",
+        options={
+            "name": option("str", "Its name.", required=True),
+            "data": option("dict", "Its other keys.", default={}),
+        },
+    ),
+    "fallback_storage_class": option(
+        "str", "A class that EKS made. It is the default if, and only if, no other is.", default="gp2"
+    ),
+}
+
+
+def build(catalog: Catalog, objects: list[Object]) -> Part:
+    params = catalog.cluster.params
+    scope, present = scope_of(params["owner"], params["part"]), params["state"] == "present"
+    if present and params["build_info"]:
+        objects = [*objects, _build_info(catalog, **params["build_info"])]
+    part = objects_part.part_of(ObjectOrClass(catalog, scope, objects), objects)
+    if not present:
+        return part
+    fallback = FallbackDefault(catalog.cluster, scope, params["fallback_storage_class"], objects)
+    return Part([*part.kinds, fallback], part.wants + fallback.wants(objects), refusals=fallback.refusals())
+
+
+def _build_info(catalog: Catalog, name: str, data: dict[str, str]) -> Object:
+    one = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "kube-system", "name": name}}
+    live, data = (catalog.live(one) or {}).get("data", {}), data | {"git-hash": _git_hash()}
+    same = data.items() <= live.items() and "timestamp" in live
+    timestamp = live["timestamp"] if same else datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return one | {"data": data | {"timestamp": timestamp}}
+
+
+def _git_hash() -> str:
+    git = which("git")
+    found = git and subprocess.run([git, "rev-parse", "HEAD"], capture_output=True, text=True, check=False)
+    return found.stdout.strip() if found and found.returncode == 0 else "N/A"
+
+
+OPERATION = Operation(
+    "Manage the Kubernetes objects that go with a new EKS cluster",
+    (
+        "This is M(groundwork.platform.kube_objects) with three additions: a ConfigMap that says how the cluster was"
+        " built, exactly one default storage class, and a class whose parameters change is made anew.",
+    ),
+    COMMON_OPTIONS | objects_part.OPTIONS | OPTIONS,
+    partial(objects_part.work, build=build),
+    RETURNS,
+    objects_part.OPERATION.constraints,
+)

@@ -1,0 +1,41 @@
+"""The one import of AWS's SDK. It is guarded, or a missing SDK would abort a run that never uses it."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from ..errors import GroundworkError
+
+try:
+    import boto3
+    import botocore.config
+    import botocore.configloader
+    import botocore.exceptions
+    import botocore.loaders
+    import botocore.session
+except ImportError:
+    boto3 = botocore = None
+
+# Shared by all sessions, so that the services' descriptions are parsed once.
+LOADER = botocore.loaders.create_loader() if botocore else None
+
+
+def new_session() -> Any:
+    if botocore is None:
+        raise GroundworkError(f"AWS's Python SDK is missing. Install it with: {sys.executable} -m pip install boto3")
+    session = botocore.session.Session()
+    session.register_component("data_loader", LOADER)
+    return session
+
+
+def preload(*services: str) -> None:
+    """For an action plugin, which Ansible imports once before it forks a worker for each task."""
+    if LOADER is None:
+        return
+    for name in ("endpoints", "partitions", "sdk-default-configuration"):
+        LOADER.load_data_with_path(name)
+    for service in services:
+        # The SDK's cache goes by the arguments as they are written.
+        LOADER.load_service_model(service, "service-2", api_version=None)
+        LOADER.load_service_model(service, "endpoint-rule-set-1", api_version=None)

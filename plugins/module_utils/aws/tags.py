@@ -1,0 +1,41 @@
+"""Which of a resource's tags we manage, and tags in the forms that AWS's services use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ansible_collections.amazon.aws.plugins.module_utils.tagging import (
+    ansible_dict_to_boto3_tag_list,
+    boto3_tag_list_to_ansible_dict,
+    compare_aws_tags,
+)
+
+from .. import marks
+
+Tags = dict[str, str]
+
+
+def as_mapping(tags: Any) -> Tags:
+    return tags if isinstance(tags, dict) else boto3_tag_list_to_ansible_dict(tags)
+
+
+def as_list(tags: Tags) -> list[Tags]:
+    return ansible_dict_to_boto3_tag_list(tags)
+
+
+def marked(tags: Tags, more_marks: Iterable[str] = ()) -> Tags:
+    """With the tag that lists them, by which a later run knows which to remove."""
+    listed = {*(marks.entry_mark("tags", name) for name in tags if not name.startswith("groundwork-")), *more_marks}
+    return tags | ({marks.ENTRIES: " ".join(sorted(listed))} if listed else {})
+
+
+def managed(live: Tags, wanted: Tags) -> Tags:
+    """The live tags that we want or once set."""
+    listed = marks.entry_marks(live)
+    return marks.select(live, lambda name: name in (*wanted, marks.ENTRIES) or marks.entry_mark("tags", name) in listed)
+
+
+def tag_changes(live: Tags, wanted: Tags) -> tuple[Tags, list[str]]:
+    """What to set, and what to remove."""
+    return compare_aws_tags(managed(live, wanted), wanted)

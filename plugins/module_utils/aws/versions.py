@@ -1,0 +1,22 @@
+"""What follows from a Kubernetes version on EKS. The settings use this too, so it imports nothing."""
+
+from __future__ import annotations
+
+# Amazon Linux 2 has no node image for a later Kubernetes.
+LAST_WITH_AL2 = "1.32"
+AL2_SUCCESSORS = {
+    "AL2_x86_64": "AL2023_x86_64_STANDARD",
+    "AL2_x86_64_GPU": "AL2023_x86_64_NVIDIA",
+    "AL2_ARM_64": "AL2023_ARM_64_STANDARD",
+}
+
+
+def minor(version: str) -> int:
+    return int(version.split(".")[1])
+
+
+def lost_image(ami_type: str | None, version: str) -> str:
+    """Why nodes of this image family can't run this version, if so."""
+    if ami_type in AL2_SUCCESSORS and minor(version) > minor(LAST_WITH_AL2):
+        return f"{ami_type} has no image after Kubernetes {LAST_WITH_AL2}. Change it to {AL2_SUCCESSORS[ami_type]}"
+    return ""

@@ -1,0 +1,176 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: aws_instances
+short_description: Manage EC2 instances, with their keys, disks and addresses
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - An instance whose subnet, encryption or O(instances[].setup) changes gets a successor, which takes
+    its disks and its Elastic IP. Deleting a disk, or an instance that has any, needs O(allow_delete).
+  - Its keys are C(KEY), C(KEY/key_pair), C(KEY/disk/DEVICE) and C(KEY/address).
+extends_documentation_fragment:
+  - groundwork.platform.aws
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  instances:
+    description: All the instances of this part.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: It is called NAME-vm, its key pair NAME-admin and its address NAME-eip.
+        type: str
+        required: true
+      type:
+        description: Its type. A change restarts it.
+        type: str
+        required: true
+      image:
+        description: The newest image that fits is used. A newer one never replaces the instance.
+        type: dict
+        suboptions:
+          owner:
+            description: The account that publishes it.
+            type: str
+            default: 099720109477
+          name:
+            description: A pattern of its name.
+            type: str
+            default: ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-server-*
+      subnet:
+        description: Its subnet's id.
+        type: str
+        required: true
+      zone:
+        description: That subnet's zone.
+        type: str
+        required: true
+      security_groups:
+        description: The ids of its security groups.
+        type: list
+        elements: str
+        required: true
+      public_ip:
+        description: Whether it has an Elastic IP.
+        type: bool
+        default: false
+      public_key:
+        description: An SSH public key.
+        type: str
+        required: true
+      root_disk:
+        description: Its root disk.
+        type: dict
+        required: true
+        suboptions:
+          type:
+            description: The volume's type.
+            type: str
+            default: gp3
+          size:
+            description: In GiB.
+            type: int
+            required: true
+          iops:
+            description: Used only for V(gp3), V(io1) and V(io2), and only if above 0.
+            type: int
+          encrypted:
+            description: V(false) leaves it to the account's default.
+            type: bool
+            default: false
+      keep_root_disk:
+        description: Whether the root disk outlives it.
+        type: bool
+        default: false
+      disks:
+        description: Disks that outlive it, and move to its successor.
+        type: list
+        elements: dict
+        default: []
+        suboptions:
+          device:
+            description: Such as V(/dev/sdd).
+            type: str
+            required: true
+          type:
+            description: The volume's type.
+            type: str
+            default: gp3
+          size:
+            description: In GiB.
+            type: int
+            required: true
+          iops:
+            description: Used only for V(gp3), V(io1) and V(io2), and only if above 0.
+            type: int
+          encrypted:
+            description: V(false) leaves it to the account's default.
+            type: bool
+            default: false
+      user_data:
+        description: For its first boot. In it, C(GROUNDWORK_DISK_sdd) stands for the id of that disk.
+          Likewise, C(GROUNDWORK_ADDRESS_KEY) stands for the private address of an instance that is listed
+          before it.
+        type: str
+        default: ''
+      setup:
+        description: The facts that the user data is made from. When one changes, the instance is replaced.
+          A change to the user data alone does nothing.
+        type: dict
+        default: {}
+"""
+
+EXAMPLES = r"""
+- name: A server with a disk of its own
+  groundwork.platform.aws_instances:
+    owner: shop
+    part: servers
+    region: us-east-1
+    instances:
+      - key: files
+        name: shop-files
+        type: t3.medium
+        subnet: "{{ subnet_ids[0] }}"
+        zone: us-east-1a
+        security_groups: "{{ group_ids }}"
+        public_key: "{{ public_key }}"
+        root_disk: {size: 20}
+        disks:
+          - {device: /dev/sdd, size: 500}
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.aws.parts.instances import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

@@ -1,0 +1,254 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: aws_network
+short_description: 'Manage an AWS network: VPC, subnets, gateways, routes, security groups and endpoints'
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - What is given by its id is used, and never changed or deleted.
+  - Its keys are C(vpc), C(subnet/KEY), C(gateway/internet), C(gateway/nat), C(address/nat), C(route_table/KEY),
+    C(security_group/KEY), C(rules/KEY) and C(endpoint/SERVICE).
+extends_documentation_fragment:
+  - groundwork.platform.aws
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  vpc:
+    description: A VPC to make.
+    type: dict
+    suboptions:
+      name:
+        description: Its C(Name) tag.
+        type: str
+        required: true
+      cidr:
+        description: Its block.
+        type: str
+        required: true
+  vpc_id:
+    description: An existing VPC, in place of O(vpc). It is never changed.
+    type: str
+  subnets:
+    description: The subnets to make.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its C(Name) tag.
+        type: str
+        required: true
+      cidr:
+        description: Its block.
+        type: str
+        required: true
+      zone:
+        description: Its availability zone's name.
+        type: str
+        required: true
+      public_ip:
+        description: Whether instances get a public address.
+        type: bool
+        default: false
+      tags:
+        description: Tags for this one, beside O(tags).
+        type: dict
+        default: {}
+  internet_gateway:
+    description: The name of an internet gateway to make.
+    type: str
+  nat_gateway:
+    description: A NAT gateway to make, with its Elastic IP.
+    type: dict
+    suboptions:
+      name:
+        description: Its C(Name) tag.
+        type: str
+        required: true
+      subnet:
+        description: A public subnet's key or id.
+        type: str
+        required: true
+  route_tables:
+    description: Route tables. Other people's routes and subnets stay on them.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its C(Name) tag.
+        type: str
+        required: true
+      subnets:
+        description: Keys or ids of the subnets that use it.
+        type: list
+        elements: str
+        default: []
+      routes:
+        description: For each CIDR, V(internet), V(nat) or a gateway's id.
+        type: dict
+        default: {}
+  security_groups:
+    description: Security groups. Other people's rules stay in them.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its C(Name) tag.
+        type: str
+        required: true
+      description:
+        description: Set at creation only.
+        type: str
+        required: true
+      rules:
+        description: Our rules.
+        type: list
+        elements: dict
+        default: []
+        suboptions:
+          direction:
+            description: Which traffic it lets pass.
+            type: str
+            default: ingress
+            choices:
+              - ingress
+              - egress
+          protocol:
+            description: Its protocol.
+            type: str
+            default: tcp
+            choices:
+              - all
+              - tcp
+              - udp
+          ports:
+            description: One port, or the first and the last.
+            type: list
+            elements: int
+            default: []
+          peer:
+            description: A CIDR, or a security group's key or id.
+            type: str
+            required: true
+          description:
+            description: What it is for.
+            type: str
+            default: ''
+      tags:
+        description: Tags for this one, beside O(tags).
+        type: dict
+        default: {}
+  endpoints:
+    description: VPC endpoints.
+    type: list
+    elements: dict
+    suboptions:
+      service:
+        description: The end of the service's name, such as V(ecr.api).
+        type: str
+        required: true
+      name:
+        description: Its C(Name) tag.
+        type: str
+        required: true
+      type:
+        description: Its type.
+        type: str
+        default: Interface
+        choices:
+          - Interface
+          - Gateway
+      subnets:
+        description: Keys or ids of an interface endpoint's subnets, one for each zone.
+        type: list
+        elements: str
+        default: []
+      security_groups:
+        description: Keys or ids of an interface endpoint's security groups.
+        type: list
+        elements: str
+        default: []
+      route_tables:
+        description: Keys or ids of a gateway endpoint's route tables.
+        type: list
+        elements: str
+        default: []
+      private_dns:
+        description: Whether the service's own name resolves to it.
+        type: bool
+  clusters:
+    description: The EKS clusters of this owner that use the network. With O(state=absent), the load balancers,
+      target groups and security groups that Kubernetes made for them are deleted too. So are their detached
+      interfaces, whenever they are in the way.
+    type: list
+    elements: str
+    default: []
+"""
+
+EXAMPLES = r"""
+- name: A VPC with a private subnet behind a NAT gateway
+  groundwork.platform.aws_network:
+    owner: shop
+    part: network
+    region: us-east-1
+    vpc: {name: shop, cidr: 10.0.0.0/16}
+    subnets:
+      - {key: public, name: shop-public, cidr: 10.0.0.0/24, zone: us-east-1a, public_ip: true}
+      - {key: private, name: shop-private, cidr: 10.0.1.0/24, zone: us-east-1a}
+    internet_gateway: shop
+    nat_gateway: {name: shop, subnet: public}
+    route_tables:
+      - {key: public, name: shop-public, subnets: [public], routes: {0.0.0.0/0: internet}}
+      - {key: private, name: shop-private, subnets: [private], routes: {0.0.0.0/0: nat}}
+    security_groups:
+      - key: web
+        name: shop-web
+        description: Web servers
+        rules:
+          - {ports: [443], peer: 10.0.0.0/16}
+    endpoints:
+      - {service: s3, name: shop-s3, type: Gateway, route_tables: [private]}
+  register: network
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.aws.parts.network import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

@@ -1,0 +1,51 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: aws_network_info
+short_description: Look up the caller, the region's zones, and an existing VPC
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Only reads. What carries the tag of O(owner) is marked C(ours).
+extends_documentation_fragment:
+  - groundwork.platform.aws
+options:
+  part:
+    description: Not used.
+    type: str
+  vpc_id:
+    description: A VPC to describe, with what is in it.
+    type: str
+  role_arns:
+    description: IAM roles to look for.
+    type: list
+    elements: str
+    default: []
+"""
+
+EXAMPLES = r"""
+- name: Look at the account
+  groundwork.platform.aws_network_info:
+    owner: shop
+    region: us-east-1
+  register: account
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+facts:
+  type: dict
+  description: C(caller), C(zones) with their ids, the C(role_arns) that exist, and C(vpc), which is null
+    if there is none. That has C(cidrs), C(dns), C(internet_gateway), C(subnets), C(security_groups) and
+    C(nat_gateways).
+  returned: success
+"""
+
+from ..module_utils.aws.parts.network_info import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

@@ -1,0 +1,162 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: aws_postgres
+short_description: Manage PostgreSQL servers on RDS
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Each has a subnet group, a parameter group, and its password in Secrets Manager as C(NAME-password).
+    A new value of that secret becomes the server's password on the next call.
+  - A server is never replaced. Deleting one needs O(allow_delete).
+  - Its keys are C(KEY), C(KEY/subnets), C(KEY/parameters) and C(KEY/password).
+extends_documentation_fragment:
+  - groundwork.platform.aws
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  servers:
+    description: All the servers of this part.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its identifier, in lower case.
+        type: str
+        required: true
+      version:
+        description: A major version, or at least this minor one. Without it, a new server gets 15 and
+          keeps it.
+        type: str
+      allow_major_upgrade:
+        description: Let a higher major version upgrade it, at once.
+        type: bool
+        default: false
+      apply_immediately:
+        description: Don't leave changes to the maintenance window.
+        type: bool
+        default: false
+      instance_type:
+        description: Its class.
+        type: str
+        required: true
+      storage_size:
+        description: At least this many GiB.
+        type: int
+        required: true
+      encrypted:
+        description: It can't be changed. Without it, a new one is encrypted only if it has a key.
+        type: bool
+      kms_key:
+        description: The key's id, ARN or alias. It can't be changed.
+        type: str
+      login:
+        description: The administrator's name. It can't be changed.
+        type: str
+        required: true
+      password:
+        description: Without it, a new server gets a generated one, and an old one keeps its own.
+        type: str
+      port:
+        description: A change restarts it.
+        type: int
+        default: 5432
+      subnets:
+        description: The ids of subnets in at least two zones.
+        type: list
+        elements: str
+        required: true
+      security_groups:
+        description: The ids of its security groups.
+        type: list
+        elements: str
+        required: true
+      public:
+        description: Whether it has a public address.
+        type: bool
+        default: false
+      multi_az:
+        description: Whether it has a standby in another zone.
+        type: bool
+        default: false
+      deletion_protection:
+        description: Whether RDS refuses to delete it.
+        type: bool
+        default: false
+      backup_retention_days:
+        description: How long backups are kept.
+        type: int
+        default: 7
+      backup_window:
+        description: When they are made, in UTC.
+        type: str
+        default: 03:00-06:00
+      maintenance_window:
+        description: When changes are made, in UTC.
+        type: str
+        default: Mon:00:00-Mon:03:00
+      parameters:
+        description: All the parameters that are not to have their defaults.
+        type: dict
+        default: {}
+      at_reboot:
+        description: Parameters that wait for a reboot, beside the static ones.
+        type: list
+        elements: str
+        default: []
+  final_snapshot:
+    description: Take the snapshot C(final-NAME-DIGEST) before deleting a server.
+    type: bool
+    default: true
+"""
+
+EXAMPLES = r"""
+- name: A database with a generated password
+  groundwork.platform.aws_postgres:
+    owner: shop
+    part: postgres
+    region: us-east-1
+    servers:
+      - key: orders
+        name: shop-orders
+        version: "16"
+        instance_type: db.m6idn.xlarge
+        storage_size: 100
+        login: shop
+        subnets: "{{ subnet_ids }}"
+        security_groups: "{{ group_ids }}"
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.aws.parts.postgres import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

@@ -1,0 +1,185 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: aws_storage
+short_description: 'Manage shared file systems on AWS: EFS and FSx for NetApp ONTAP'
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - A file system grows in place and is never replaced. Deleting one needs O(allow_delete).
+  - ONTAP's passwords are kept in Secrets Manager as C(NAME-fsxadmin) and C(NAME-vsadmin).
+  - Its keys are C(efs/KEY), C(ontap/KEY), that followed by C(/svm), C(/volume), C(/password) or C(/svm_password),
+    and C(caller_policy).
+extends_documentation_fragment:
+  - groundwork.platform.aws
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  efs:
+    description: EFS file systems.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its name.
+        type: str
+        required: true
+      subnets:
+        description: The ids of subnets for its mount targets, one for each zone.
+        type: list
+        elements: str
+        required: true
+      security_groups:
+        description: The ids of its security groups.
+        type: list
+        elements: str
+        required: true
+      performance_mode:
+        description: It can't be changed.
+        type: str
+        default: generalPurpose
+        choices:
+          - generalPurpose
+          - maxIO
+      throughput_mode:
+        description: Its throughput's mode.
+        type: str
+        default: bursting
+        choices:
+          - bursting
+          - provisioned
+          - elastic
+      throughput:
+        description: In MiB/s. Used only if it is provisioned.
+        type: int
+      encrypted:
+        description: It can't be changed. Without it, a new one is not encrypted.
+        type: bool
+  ontap:
+    description: FSx for ONTAP file systems, each with a storage VM and a volume.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its name.
+        type: str
+        required: true
+      deployment_type:
+        description: It can't be changed.
+        type: str
+        default: SINGLE_AZ_1
+        choices:
+          - SINGLE_AZ_1
+          - MULTI_AZ_1
+      subnets:
+        description: One subnet's id, or two with the preferred first.
+        type: list
+        elements: str
+        required: true
+      security_groups:
+        description: The ids of its security groups.
+        type: list
+        elements: str
+        required: true
+      route_tables:
+        description: For two zones, the ids of the clients' route tables.
+        type: list
+        elements: str
+        default: []
+      capacity:
+        description: In GiB. The volume has all of it.
+        type: int
+        required: true
+      throughput:
+        description: In MB/s.
+        type: int
+        required: true
+      password:
+        description: For fsxadmin. Without it, a new file system gets a generated one.
+        type: str
+      svm_name:
+        description: Its storage VM's name.
+        type: str
+        required: true
+      svm_password:
+        description: For vsadmin, who otherwise has none.
+        type: str
+      volume_name:
+        description: Its volume's name.
+        type: str
+        required: true
+      volume_tags:
+        description: Tags for this one, beside O(tags).
+        type: dict
+        default: {}
+      path:
+        description: Where the volume is exported.
+        type: str
+        default: /ontap
+  caller_policy:
+    description: A managed policy to attach to the caller's own user or role before any ONTAP file system
+      is made.
+    type: dict
+    suboptions:
+      name:
+        description: Its name.
+        type: str
+        required: true
+      document:
+        description: Its document.
+        type: dict
+        required: true
+  final_backup:
+    description: Back an ONTAP volume up before deleting it.
+    type: bool
+    default: true
+"""
+
+EXAMPLES = r"""
+- name: A shared file system
+  groundwork.platform.aws_storage:
+    owner: shop
+    part: storage
+    region: us-east-1
+    efs:
+      - {key: files, name: shop-files, subnets: "{{ subnet_ids }}", security_groups: "{{ group_ids }}", encrypted: true}
+    ontap: []
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.aws.parts.storage import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

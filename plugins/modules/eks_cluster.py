@@ -1,0 +1,331 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: eks_cluster
+short_description: Manage an EKS cluster, with its roles, administrators, node pools and add-ons
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - 'An upgrade goes one minor version at a time: the control plane, then the pools and add-ons. A pool
+    whose type, image family, subnets or role change gets a successor before it is deleted. The cluster
+    is never replaced.'
+  - With O(wait=false), the roles, templates and control plane are started, and no nodes.
+  - Its keys are C(control_plane), C(logs), C(oidc_provider), C(role/KEY), C(policy/KEY), C(access/ACCOUNT/role/NAME),
+    C(launch_template/NAME), C(pool/NAME), C(addon/NAME) and C(resource_group).
+extends_documentation_fragment:
+  - groundwork.platform.aws
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  cluster:
+    description: The control plane. It also gets an OIDC provider.
+    type: dict
+    suboptions:
+      name:
+        description: Its name.
+        type: str
+        required: true
+      version:
+        description: Its Kubernetes, in quotes. Without it, a new cluster gets 1.34 and is never upgraded.
+        type: str
+      role:
+        description: A role's key or ARN.
+        type: str
+        required: true
+      vpc_id:
+        description: Its VPC, so that a move to another is refused in the plan.
+        type: str
+      subnets:
+        description: The ids of its subnets.
+        type: list
+        elements: str
+        required: true
+      security_groups:
+        description: The ids of its security groups.
+        type: list
+        elements: str
+        default: []
+      public_cidrs:
+        description: Who may reach the API from outside. With none, it has no public address.
+        type: list
+        elements: str
+        default: []
+      service_cidr:
+        description: The block of its Services. It can't be changed.
+        type: str
+      self_managed_addons:
+        description: Whether EKS installs its CNI, DNS and proxy unmanaged. Read at creation only.
+        type: bool
+        default: true
+      authentication_mode:
+        description: Where it takes its users from.
+        type: str
+        default: API_AND_CONFIG_MAP
+        choices:
+          - API_AND_CONFIG_MAP
+          - API
+      log_types:
+        description: The logs to keep. If given at all, a log group is made.
+        type: list
+        elements: str
+        choices:
+          - api
+          - audit
+          - authenticator
+          - controllerManager
+          - scheduler
+      log_retention_days:
+        description: For how long.
+        type: int
+        default: 90
+  administrators:
+    description: ARNs of roles and users with full access. Whoever builds the cluster gets it too, and
+      keeps it whoever runs next. To take that away, list them for one run.
+    type: list
+    elements: str
+  roles:
+    description: IAM roles. Policies that others attached stay.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its name.
+        type: str
+        required: true
+      service:
+        description: The service that may assume it, such as V(ec2.amazonaws.com).
+        type: str
+      service_account:
+        description: Or the service account that may, as NAMESPACE/NAME.
+        type: str
+      aws_policies:
+        description: AWS's own policies, by name with any path.
+        type: list
+        elements: str
+        default: []
+      policy:
+        description: A managed policy to make for it.
+        type: dict
+        suboptions:
+          name:
+            description: Its name.
+            type: str
+            required: true
+          document:
+            description: Its document.
+            type: dict
+            required: true
+      tags:
+        description: Tags for this one, beside O(tags).
+        type: dict
+        default: {}
+  node_pools:
+    description: Managed node groups, each with a launch template. They run the cluster's version.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The node group's name begins with this.
+        type: str
+        required: true
+      instance_type:
+        description: The nodes' type.
+        type: str
+        required: true
+      ami_type:
+        description: Their image family. Without it, a new group gets AL2023_x86_64_STANDARD.
+        type: str
+      role:
+        description: A role's key or ARN.
+        type: str
+        required: true
+      subnets:
+        description: The ids of its subnets.
+        type: list
+        elements: str
+        required: true
+      security_groups:
+        description: The ids of its security groups.
+        type: list
+        elements: str
+        default: []
+      min:
+        description: The fewest nodes.
+        type: int
+        required: true
+      max:
+        description: The most nodes.
+        type: int
+        required: true
+      desired:
+        description: The number of nodes, brought within the bounds.
+        type: int
+        required: true
+      autoscaled:
+        description: The size is then set at creation only, and kept within the bounds.
+        type: bool
+        default: false
+      labels:
+        description: All of the group's labels.
+        type: dict
+        default: {}
+      taints:
+        description: All of the group's taints.
+        type: list
+        elements: dict
+        default: []
+        suboptions:
+          key:
+            description: Its key.
+            type: str
+            required: true
+          value:
+            description: Its value.
+            type: str
+            default: ''
+          effect:
+            description: Its effect.
+            type: str
+            required: true
+            choices:
+              - NoSchedule
+              - NoExecute
+              - PreferNoSchedule
+      disk:
+        description: The nodes' disk.
+        type: dict
+        required: true
+        suboptions:
+          type:
+            description: The volume's type.
+            type: str
+            default: gp3
+          size:
+            description: In GiB.
+            type: int
+            required: true
+          iops:
+            description: Used only for V(gp3), V(io1) and V(io2), and only if above 0.
+            type: int
+          encrypted:
+            description: V(false) leaves it to the account's default.
+            type: bool
+            default: false
+      metadata:
+        description: The instance metadata service.
+        type: dict
+        suboptions:
+          endpoint:
+            description: Whether it answers.
+            type: str
+            default: enabled
+            choices:
+              - enabled
+              - disabled
+          tokens:
+            description: Its sessions.
+            type: str
+            default: required
+            choices:
+              - required
+              - optional
+          hop_limit:
+            description: How far its answers travel.
+            type: int
+            default: 1
+      script:
+        description: A shell script that runs on each node before it joins.
+        type: path
+      tags:
+        description: Tags for this one, beside O(tags).
+        type: dict
+        default: {}
+  addons:
+    description: Add-ons that EKS manages.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: As EKS calls it.
+        type: str
+        required: true
+      version:
+        description: Without it, EKS's default is installed, and kept for as long as it fits.
+        type: str
+      role:
+        description: A role's key or ARN.
+        type: str
+  resource_group:
+    description: The name of a resource group of all that has this owner and O(tags).
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: A private cluster with one pool
+  groundwork.platform.eks_cluster:
+    owner: shop
+    part: cluster
+    region: us-east-1
+    name_prefix: shop
+    cluster: {name: shop, version: "1.34", role: cluster, subnets: "{{ subnet_ids }}"}
+    administrators: []
+    roles:
+      - {key: cluster, name: shop-cluster, service: eks.amazonaws.com, aws_policies: [AmazonEKSClusterPolicy]}
+      - key: nodes
+        name: shop-nodes
+        service: ec2.amazonaws.com
+        aws_policies: [AmazonEKSWorkerNodePolicy, AmazonEKS_CNI_Policy, AmazonEC2ContainerRegistryReadOnly]
+    node_pools:
+      - name: web
+        instance_type: m6in.xlarge
+        role: nodes
+        subnets: "{{ subnet_ids }}"
+        min: 2
+        max: 4
+        desired: 2
+        disk: {size: 100}
+    addons:
+      - name: coredns
+  register: cluster
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+access:
+  type: dict
+  description: The wanted C(version), and a C(kubeconfig) for the Kubernetes modules. That is a private
+    file which goes when the playbook ends, so it is null unless the module runs in Ansible's own process.
+    While the cluster or the caller's access is only planned, it is the placeholder that those modules
+    take for no cluster. C(has_entry) is false if the caller has no access entry.
+  returned: success
+"""
+
+from ..module_utils.aws.parts.cluster import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

@@ -1,0 +1,126 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: eks_objects
+short_description: Manage the Kubernetes objects that go with a new EKS cluster
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - 'This is M(groundwork.platform.kube_objects) with three additions: a ConfigMap that says how the cluster
+    was built, exactly one default storage class, and a class whose parameters change is made anew.'
+extends_documentation_fragment:
+  - groundwork.platform.kube
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  objects:
+    description: 'All the objects of this part. A value of a Secret''s C(stringData) may be C({groundwork_generate:
+      LENGTH}), which is made once. Any value may be C({groundwork_secret: NAMESPACE/NAME/KEY}), which
+      is read from that Secret.'
+    type: list
+    elements: dict
+  wait_for_workloads:
+    description: Wait until Deployments, StatefulSets and DaemonSets are rolled out and Jobs complete.
+    type: bool
+    default: true
+  ready:
+    description: What must hold for it to count as ready. Each entry has one of crd, webhook, condition,
+      secret and load_balancer.
+    type: list
+    elements: dict
+    default: []
+    suboptions:
+      crd:
+        description: This CRD, such as widgets.example.org, is established.
+        type: str
+      webhook:
+        description: The admission webhooks answer a dry run of this object.
+        type: dict
+      condition:
+        description: The object of api_version, kind and name has this condition, such as Ready.
+        type: str
+      status:
+        description: The condition's status.
+        type: str
+        default: 'True'
+      api_version:
+        description: Of the object with the condition.
+        type: str
+      kind:
+        description: Of the object with the condition.
+        type: str
+      name:
+        description: Of the object with the condition.
+        type: str
+      secret:
+        description: This Secret has data.
+        type: str
+      keys:
+        description: The keys that the Secret must have filled.
+        type: list
+        elements: str
+        default: []
+      load_balancer:
+        description: This Service has an address.
+        type: str
+      namespace:
+        description: Where it is, if not in the release's namespace.
+        type: str
+  build_info:
+    description: A ConfigMap in kube-system. It also gets C(git-hash), of the working directory, and the
+      C(timestamp) of the last change to any other key.
+    type: dict
+    suboptions:
+      name:
+        description: Its name.
+        type: str
+        required: true
+      data:
+        description: Its other keys.
+        type: dict
+        default: {}
+  fallback_storage_class:
+    description: A class that EKS made. It is the default if, and only if, no other is.
+    type: str
+    default: gp2
+"""
+
+EXAMPLES = r"""
+- name: Record the build, and keep one default storage class
+  groundwork.platform.eks_objects:
+    owner: shop
+    part: objects
+    kubeconfig: "{{ cluster.access.kubeconfig }}"
+    objects: []
+    build_info: {name: build-info, data: {team: shop}}
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.aws.parts.objects import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

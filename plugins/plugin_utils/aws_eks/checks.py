@@ -1,0 +1,171 @@
+"""What several inputs must agree on. Those checks that need a look at the account are in layout.py."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from ipaddress import IPv4Network
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...module_utils.aws.versions import lost_image
+from .inputs.cluster import pool_input
+from .inputs.values import disk_problems
+
+if TYPE_CHECKING:
+    from .settings import Settings
+
+PRIVATE = [IPv4Network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
+CHART_KEYS = ("repository", "version", "username", "password", "ca_file", "values")
+
+
+def problems(settings: Settings) -> list[str]:
+    return [problem for check in (_network, _api, _pools, _storage, _postgres, _addons) for problem in check(settings)]
+
+
+def warnings(settings: Settings) -> Iterator[str]:
+    if settings.servers and settings.postgres_public_access_cidrs is None and settings.default_public_access_cidrs:
+        yield (
+            "default_public_access_cidrs also gives the databases a public address."
+            " postgres_public_access_cidrs = [] keeps new ones private."
+        )
+    for key, server in settings.servers.items():
+        if server.options:
+            yield f"postgres_servers[{key}].options is ignored: RDS has no option groups for PostgreSQL."
+    entries = {f"node_pools[{key}]": pool for key, pool in settings.node_pools.items()} | {
+        "postgres_server_defaults": settings.postgres_server_defaults,
+        **{f"postgres_servers[{key}]": server for key, server in (settings.postgres_servers or {}).items()},
+    }
+    yield from (
+        f"{where}.{key} is not known, and is ignored." for where, entry in entries.items() for key in entry.unknown
+    )
+
+
+def _network(settings: Settings) -> Iterator[str]:
+    brought = ("subnet_ids", "nat_id", "security_group_id", "cluster_security_group_id", "workers_security_group_id")
+    for name in brought:
+        value = getattr(settings, name)
+        if not settings.vpc_id and (any(value.values()) if isinstance(value, dict) else value):
+            yield f"{name} needs vpc_id, the VPC that it is in"
+    if settings.scenario > 1:
+        made = {"control_plane": settings.subnets.get("control_plane", [])}
+    else:
+        made = settings.subnets
+        if not made.get("private"):
+            yield "subnets has no private subnet for the nodes"
+    made = {role: cidrs for role, cidrs in made.items() if not settings.subnet_ids.get(role)}
+    blocks = [(f"subnets[{role}] {cidr}", IPv4Network(cidr)) for role, cidrs in made.items() for cidr in cidrs]
+    yield from (f"{one} overlaps {other}" for (one, a), (other, b) in combinations(blocks, 2) if a.overlaps(b))
+    if not settings.vpc_id:
+        vpc = IPv4Network(settings.vpc_cidr)
+        yield from (f"{name} is outside vpc_cidr {vpc}" for name, block in blocks if not block.subnet_of(vpc))
+    for role, cidrs in made.items():
+        if 0 < len(zones := settings.subnet_azs.get(role, [])) < len(cidrs):
+            yield f"subnet_azs[{role}] has {len(zones)} zones for {len(cidrs)} subnets"
+    for service, kind in settings.vpc_private_endpoints.items() if settings.vpc_private_endpoints_enabled else []:
+        if kind == "Gateway" and service not in ("s3", "dynamodb"):
+            yield f"vpc_private_endpoints[{service}] = Gateway: only s3 and dynamodb have that type"
+        elif kind == "Gateway" and settings.scenario > 1:
+            yield f"vpc_private_endpoints[{service}] = Gateway would change your own route tables. Use Interface"
+
+
+def _api(settings: Settings) -> Iterator[str]:
+    cidrs = settings.api_public_cidrs
+    if settings.cluster_api_mode == "public" and not cidrs:
+        yield (
+            "nobody may reach the public API, and AWS would take that for everybody. Set default_public_access_cidrs"
+            ' or cluster_endpoint_public_access_cidrs to your addresses, or to ["0.0.0.0/0"], or set cluster_api_mode'
+            " to private"
+        )
+    for cidr in cidrs:
+        if not IPv4Network(cidr).is_global:
+            yield f"{cidr} is to reach the public API, and EKS refuses private and documentation addresses there"
+    if cidr := settings.cluster_service_ipv4_cidr or "":
+        block = IPv4Network(cidr)
+        if not (12 <= block.prefixlen <= 24 and any(map(block.subnet_of, PRIVATE))):
+            yield f"cluster_service_ipv4_cidr = {cidr}: must be a private block of /12 to /24"
+        elif not settings.vpc_id and block.overlaps(IPv4Network(settings.vpc_cidr)):
+            yield f"cluster_service_ipv4_cidr = {cidr} overlaps vpc_cidr {settings.vpc_cidr}"
+    if not settings.bootstrap_self_managed_addons and settings.pools and not settings.addon_vpc_cni:
+        yield "with bootstrap_self_managed_addons off, nodes never get ready without addon_vpc_cni"
+    folder = Path(settings.kubeconfig_copy).parent
+    if not os.access(folder, os.W_OK):
+        yield f"the kubeconfig goes to {folder}, which can't be written (see iac_tooling)"
+
+
+def _pools(settings: Settings) -> Iterator[str]:
+    if len({name.lower() for name in settings.pools}) < len(settings.pools):
+        yield "node_pools has names that differ only in case, and IAM takes their roles for one"
+    for name, pool in settings.pools.items():
+
+        def at(key: str, name: str = name) -> str:
+            return pool_input(settings, name, key)
+
+        if not settings.workers_iam_role_arn and len(role := settings.node_role_name(name)) > 64:
+            yield f"the role {role} has {len(role)} characters, and IAM allows 64. Shorten prefix or the pool's name"
+        elif len(name) > 54:
+            yield f"node_pools[{name}]: a pool's name has at most 54 characters"
+        if pool["min_nodes"] > pool["max_nodes"]:
+            yield f"{at('min_nodes')} = {pool['min_nodes']} is above {at('max_nodes')} = {pool['max_nodes']}"
+        count = settings.default_nodepool_node_count
+        if (
+            name == "default"
+            and not settings.autoscaling_enabled
+            and not pool["min_nodes"] <= count <= pool["max_nodes"]
+        ):
+            yield f"default_nodepool_node_count = {count}: must be from {pool['min_nodes']} to {pool['max_nodes']}"
+        yield from disk_problems(at("os_disk_"), pool["os_disk_type"], pool["os_disk_size"], pool["os_disk_iops"])
+        family = pool["cpu_type"] or "AL2023"
+        if settings.kubernetes_version and (reason := lost_image(family, settings.kubernetes_version)):
+            yield f"{at('cpu_type')}: {reason}"
+        if pool["custom_data"] and not family.startswith("AL2"):
+            yield f"{at('custom_data')} runs only on Amazon Linux, not on {family}"
+
+
+def _storage(settings: Settings) -> Iterator[str]:
+    if settings.backend is None:
+        yield (
+            f"storage_type = {settings.storage_type} does not go with storage_type_backend ="
+            f" {settings.storage_type_backend}. standard takes nfs, and ha takes efs or ontap"
+        )
+    if settings.backend == "ontap" and len(name := f"{settings.prefix}-ontap-svm") > 47:
+        yield f"the storage VM {name} has {len(name)} characters, and FSx allows 47. Shorten prefix"
+    if settings.backend == "nfs":
+        disk = (settings.nfs_raid_disk_type, settings.nfs_raid_disk_size, settings.nfs_raid_disk_iops)
+        yield from disk_problems("nfs_raid_disk_", *disk)
+    if settings.vms:
+        yield from disk_problems("os_disk_", settings.os_disk_type, settings.os_disk_size, settings.os_disk_iops)
+        if not settings.public_key:
+            there = Path(settings.ssh_public_key).is_file()
+            reason = "must hold one public key that begins with ssh-rsa or ssh-ed25519" if there else "no such file"
+            yield f"ssh_public_key = {settings.ssh_public_key}: {reason}"
+
+
+def _postgres(settings: Settings) -> Iterator[str]:
+    names = [settings.server_name(key) for key in settings.servers]
+    for name, (key, server) in zip(names, settings.servers.items(), strict=True):
+        if len(name) > 63 or "--" in name:
+            yield f"postgres_servers[{key}] would be called {name}. RDS allows 63 characters, and no double hyphen"
+        if names.count(name) > 1:
+            yield f"postgres_servers has several keys that give the name {name}"
+        if server.kms_key_id and server.storage_encrypted is False:
+            yield f"postgres_servers[{key}] has a kms_key_id, and storage_encrypted is false"
+
+
+def _addons(settings: Settings) -> Iterator[str]:
+    if settings.addon_cluster_autoscaler and not settings.autoscaling_enabled:
+        yield "addon_cluster_autoscaler needs autoscaling_enabled"
+    if settings.addon_default_storage_class and not settings.addon_ebs_csi:
+        yield "addon_default_storage_class needs addon_ebs_csi"
+    if settings.addon_shared_storage_class and settings.backend:
+        driver = {"efs": "efs_csi", "none": None}.get(settings.backend, "nfs_csi")
+        if driver not in settings.addons:
+            yield f"addon_shared_storage_class needs {f'addon_{driver}' if driver else 'a storage_type'}"
+    # The others are DaemonSets.
+    needing_room = [name for name in settings.addons if name not in ("vpc_cni", "kube_proxy")]
+    if needing_room and not settings.pools:
+        yield f"addon_{needing_room[0]} needs a node pool to run on"
+    for name, chart in settings.addon_charts.get_secret_value().items():
+        for key in chart.keys() - set(CHART_KEYS):
+            yield f"addon_charts[{name}].{key} is not known. It takes {', '.join(CHART_KEYS)}"

@@ -1,0 +1,132 @@
+"""What the cluster is to be: roles, control plane, node pools and managed add-ons."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import policies
+from .charts import CHARTS
+from .inputs.addons import MANAGED
+from .inputs.cluster import parsed_taint
+from .layout import Layout
+from .settings import Settings
+
+Json = dict[str, Any]
+
+_CLUSTER_POLICIES = ["AmazonEKSClusterPolicy", "AmazonEKSVPCResourceController", "AmazonEC2ContainerRegistryReadOnly"]
+_NODE_POLICIES = ["AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonEC2ContainerRegistryReadOnly"]
+
+
+def cluster(settings: Settings, facts: Json, network: Json) -> Json:
+    """The options of eks_cluster."""
+    layout = Layout(settings, facts, network)
+    accounts = _service_account_roles(settings, facts["caller"]["partition"])
+    return {
+        "cluster": {
+            "name": settings.cluster_name,
+            "version": settings.kubernetes_version,
+            "role": settings.cluster_iam_role_arn or "cluster",
+            "vpc_id": layout.vpc_id,
+            "subnets": layout.ids(layout.subnets("control_plane")),
+            "security_groups": layout.group_ids("cluster"),
+            "public_cidrs": settings.api_public_cidrs,
+            "service_cidr": settings.cluster_service_ipv4_cidr,
+            "self_managed_addons": settings.bootstrap_self_managed_addons,
+            "authentication_mode": settings.authentication_mode,
+            "log_types": settings.cluster_enabled_log_types,
+        },
+        "administrators": settings.admin_access_entry_role_arns,
+        "roles": _service_roles(settings) + [{"key": key, **role} for key, role in accounts.items()],
+        "node_pools": [_pool(layout, name, pool) for name, pool in settings.pools.items()],
+        "addons": [
+            {"name": name, "version": settings.addon_versions.get(key), "role": key if key in accounts else None}
+            for key, name in MANAGED.items()
+            if key in settings.addons
+        ],
+        "resource_group": f"{settings.prefix}-rg",
+    }
+
+
+def _autoscaler_tags(settings: Settings) -> dict[str, str]:
+    tags = {f"k8s.io/cluster-autoscaler/{settings.cluster_name}": "owned", "k8s.io/cluster-autoscaler/enabled": "true"}
+    return tags if settings.autoscaling_enabled else {}
+
+
+def _service_roles(settings: Settings) -> list[Json]:
+    roles: list[Json] = []
+    if not settings.cluster_iam_role_arn:
+        name = f"{settings.cluster_name}-cluster"
+        roles.append(
+            {"key": "cluster", "name": name, "service": "eks.amazonaws.com", "aws_policies": _CLUSTER_POLICIES}
+        )
+    for pool in [] if settings.workers_iam_role_arn else settings.pools:
+        role = {"key": f"nodes/{pool}", "name": settings.node_role_name(pool), "service": "ec2.amazonaws.com"}
+        roles.append(role | {"aws_policies": _NODE_POLICIES, "tags": _autoscaler_tags(settings)})
+    return roles
+
+
+def _service_account_roles(settings: Settings, partition: str) -> dict[str, Json]:
+    """By add-on. The first two are made even without theirs, for a tool that installs it later."""
+
+    def role(name: str, account: str | None, **rights: Any) -> Json:
+        name = f"{settings.prefix}-{name}"
+        return {"name": name, "service_account": f"kube-system/{account}", "tags": {"Role": name}, **rights}
+
+    def policy(name: str, document: Json) -> Json:
+        return {"name": f"{settings.prefix}-{name}", "document": document}
+
+    def charted(add_on: str, name: str, document: Json, policy_name: str = "") -> Json:
+        return role(name, CHARTS[add_on].service_account, policy=policy(policy_name or name, document))
+
+    roles = {
+        "ebs_csi": role(
+            "ebs-csi-role", "ebs-csi-controller-sa", policy=policy("ebs-csi-policy", policies.ebs_csi(partition))
+        ),
+        "cluster_autoscaler": charted(
+            "cluster_autoscaler",
+            "cluster-autoscaler",
+            policies.autoscaler(settings.cluster_name),
+            "eks-worker-autoscaling",
+        ),
+        "vpc_cni": role("vpc-cni-role", "aws-node", aws_policies=["AmazonEKS_CNI_Policy"]),
+        "efs_csi": role(
+            "efs-csi-role", "efs-csi-controller-sa", aws_policies=["service-role/AmazonEFSCSIDriverPolicy"]
+        ),
+        "load_balancer_controller": charted(
+            "load_balancer_controller", "lb-controller", policies.load_balancer_controller(partition)
+        ),
+        "external_dns": charted(
+            "external_dns", "external-dns", policies.external_dns(partition, settings.external_dns_zone_ids)
+        ),
+    }
+    wanted = {"ebs_csi", *(["cluster_autoscaler"] if settings.autoscaling_enabled else []), *settings.addons}
+    return {key: one for key, one in roles.items() if key in wanted}
+
+
+def _pool(layout: Layout, name: str, pool: Json) -> Json:
+    settings = layout.settings
+    # The autoscaler learns what a pool's nodes are like from a first one.
+    first_size = max(pool["min_nodes"], int(settings.autoscaling_enabled))
+    return {
+        "name": name,
+        "instance_type": pool["vm_type"],
+        "ami_type": pool["cpu_type"],
+        "role": settings.workers_iam_role_arn or f"nodes/{name}",
+        "subnets": layout.ids(layout.own["private"]),
+        "security_groups": layout.group_ids("workers"),
+        "min": pool["min_nodes"],
+        "max": pool["max_nodes"],
+        "desired": settings.default_nodepool_node_count if name == "default" else first_size,
+        "autoscaled": settings.autoscaling_enabled,
+        "labels": pool["node_labels"],
+        "taints": list(map(parsed_taint, pool["node_taints"])),
+        "disk": {key: pool[f"os_disk_{key}"] for key in ("type", "size", "iops")}
+        | {"encrypted": settings.enable_ebs_encryption},
+        "metadata": {
+            "endpoint": pool["metadata_http_endpoint"],
+            "tokens": pool["metadata_http_tokens"],
+            "hop_limit": pool["metadata_http_put_response_hop_limit"],
+        },
+        "script": pool["custom_data"],
+        "tags": _autoscaler_tags(settings),
+    }

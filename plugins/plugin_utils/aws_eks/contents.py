@@ -1,0 +1,109 @@
+"""What is to be inside the cluster: its first objects, the storage classes and the charted add-ons."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import yaml
+from ansible.release import __version__ as ansible_version
+
+from . import charts, storage_classes
+from .inputs.addons import CHARTED
+from .layout import Layout
+from .settings import Settings
+from .storage import PATHS, managed_endpoint
+
+Json = dict[str, Any]
+
+SYSTEM = "kube-system"
+SHARED_CLASS = "shared"
+
+
+def is_open(settings: Settings, cluster: Json) -> bool:
+    """A caller with no access entry may still tend the cloud, unless the inputs ask for more inside than the basics."""
+    asked_for = set(settings.addons) & set(CHARTED) or _block_class(settings) or settings.addon_shared_storage_class
+    return bool(cluster["access"]["has_entry"] or asked_for)
+
+
+def objects(settings: Settings, cluster: Json, storage: Json, vms: Json) -> Json:
+    """The options of eks_objects."""
+    if not is_open(settings, cluster):
+        return {}
+    # Tools that deploy onto the Terraform module's clusters read these four lines.
+    tool = {"version": f"ansible-core {ansible_version}", "revision": "", "provider-selections": {}, "outdated": False}
+    data = {"iac-tooling": settings.iac_tooling, "terraform": yaml.safe_dump(tool, sort_keys=False)}
+    return {
+        "objects": _admin_account(settings) + _block_class(settings) + _shared_class(settings, storage, vms),
+        "build_info": {"name": "sas-iac-buildinfo", "data": data},
+    }
+
+
+def releases(settings: Settings, facts: Json, network: Json, cluster: Json, secrets: Json) -> Json:
+    """The options of helm_releases, for the add-ons that come as charts."""
+    if not is_open(settings, cluster):
+        return {}
+    resources = cluster["resources"]
+    known = charts.ClusterFacts(
+        name=settings.cluster_name,
+        region=settings.location,
+        version=cluster["access"]["version"],
+        vpc_id=Layout(settings, facts, network).vpc_id,
+        role_arns={name: resources[f"role/{name}"]["arn"] for name in CHARTED if f"role/{name}" in resources},
+        tags=settings.tags,
+        dns_domains=settings.external_dns_domains,
+        dns_zone_ids=settings.external_dns_zone_ids,
+    )
+    enabled = [name for name in settings.addons if name in CHARTED]
+    return {"releases": charts.releases(enabled, known, secrets.get("charts", {}), settings.addon_chart_repository)}
+
+
+def admin_names(prefix: str) -> tuple[str, str]:
+    """The service account of a static kubeconfig, and the Secret with its token."""
+    return f"{prefix}-cluster-admin-sa", f"{prefix}-sa-secret"
+
+
+def _admin_account(settings: Settings) -> list[Json]:
+    account, secret = admin_names(settings.prefix)
+    rbac, subject = "rbac.authorization.k8s.io", {"kind": "ServiceAccount", "name": account, "namespace": SYSTEM}
+    wanted: list[Json] = [
+        {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": account, "namespace": SYSTEM}},
+        {
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "type": "kubernetes.io/service-account-token",
+            "metadata": {
+                "name": secret,
+                "namespace": SYSTEM,
+                "annotations": {"kubernetes.io/service-account.name": account},
+            },
+        },
+        {
+            "apiVersion": f"{rbac}/v1",
+            "kind": "ClusterRoleBinding",
+            "metadata": {"name": f"{settings.prefix}-cluster-admin-crb"},
+            "roleRef": {"apiGroup": rbac, "kind": "ClusterRole", "name": "cluster-admin"},
+            "subjects": [subject],
+        },
+    ]
+    return wanted if settings.create_static_kubeconfig else []
+
+
+def _block_class(settings: Settings) -> list[Json]:
+    if settings.enable_tagged_default_storage_class:
+        kind = settings.tagged_default_storage_class_volume_type
+        encrypted = settings.enable_ebs_encryption
+        return [storage_classes.block_class(f"{kind}-tagged", kind, encrypted=encrypted, tags=settings.tags)]
+    return (
+        [storage_classes.block_class("gp3", "gp3", encrypted=True, tags={})]
+        if settings.addon_default_storage_class
+        else []
+    )
+
+
+def _shared_class(settings: Settings, storage: Json, vms: Json) -> list[Json]:
+    if not settings.addon_shared_storage_class or not settings.backend:
+        return []
+    if settings.backend == "efs":
+        return [storage_classes.efs_class(SHARED_CLASS, storage["efs/shared"]["id"])]
+    server = managed_endpoint(settings, storage) or vms["nfs"]["private_dns"]
+    return [storage_classes.nfs_class(SHARED_CLASS, server, PATHS[settings.backend])]

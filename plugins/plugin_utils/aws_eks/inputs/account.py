@@ -1,0 +1,94 @@
+"""The inputs that find a stack's resources, and so all that a destroy needs."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, ClassVar
+
+from pydantic import Field, SecretStr, ValidationInfo, computed_field, field_validator
+
+from ...inputs.declare import Lowered, StackInputs, Switch, folders_of, locate, matching, must_be
+from .values import File, Section, aws_id
+
+_WITH_AWS = (
+    "profile shared_credentials_file shared_credentials_files session_token access_key_id secret_access_key"
+    " fsx_ontap_deployment_type fsx_ontap_fsxadmin_password fsx_ontap_svmadmin_password"
+    " fsx_ontap_file_system_storage_capacity fsx_ontap_file_system_throughput_capacity"
+)
+
+
+class Identity(Section, StackInputs):
+    aliases: ClassVar[dict[str, str]] = {name: f"aws_{name}" for name in _WITH_AWS.split()}
+
+    prefix: Annotated[
+        str,
+        matching(
+            r"[a-z][-0-9a-z]*[0-9a-z]", "lower-case letters, digits and hyphens, from a letter to a letter or digit"
+        ),
+        must_be("at most 44 characters", lambda prefix: len(prefix) <= 44),
+        must_be(
+            "free of the beginnings aws and sg-, which AWS reserves",
+            lambda prefix: not f"{prefix}-".startswith(("aws", "sg-")),
+        ),
+    ] = Field(description="Begins every name. With the region, it identifies the stack.")
+    location: Annotated[Lowered, matching(r"[a-z]{2,4}(-[a-z]+)+-\d+", "a region's name, such as us-east-1")] = Field(
+        "us-east-1", description="The region."
+    )
+    aws_profile: str | None = Field(None, description="A profile of the AWS configuration. Keys win over it.")
+    aws_shared_credentials_file: File = Field(None, description="A credentials file, in place of the usual one.")
+    aws_shared_credentials_files: list[str] | None = Field(
+        None, description="Or several. The last that has the profile is used."
+    )
+    aws_access_key_id: str | None = Field(None, description="An access key. Without it or a profile, AWS_* are used.")
+    aws_secret_access_key: SecretStr | None = Field(None, description="Its secret.")
+    aws_session_token: SecretStr | None = Field(None, description="The token of temporary keys.")
+    iac_tooling: str = Field(
+        "terraform", description="Recorded in the build-info ConfigMap. With docker, the kubeconfig goes to /workspace."
+    )
+    vpc_id: Annotated[Lowered | None, aws_id("vpc")] = Field(None, description="An existing VPC to build in.")
+    final_snapshots: Switch = Field(True, description="Back a database or an ONTAP volume up before deleting it.")
+
+    @field_validator("aws_shared_credentials_files")
+    @classmethod
+    def _find_files(cls, names: list[str] | None, info: ValidationInfo) -> list[str] | None:
+        return names and [str(locate(name, folders_of(info))) for name in names]
+
+    @property
+    def owner(self) -> str:
+        return f"aws_eks/{self.location}/{self.prefix}"
+
+    @property
+    def claim(self) -> str:
+        account = self.aws_access_key_id or self.aws_profile
+        return f"{self.owner} for {account}" if account else self.owner
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def cluster_name(self) -> str:
+        return f"{self.prefix}-eks"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def credentials_files(self) -> list[str]:
+        return self.aws_shared_credentials_files or [*filter(None, [self.aws_shared_credentials_file])]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def kubeconfig_copy(self) -> str:
+        """Where the Terraform module put the file, and so where people's scripts look."""
+        folder = Path("/workspace") if self.iac_tooling == "docker" else Path.cwd()
+        return str(folder / f"{self.cluster_name}-kubeconfig.conf")
+
+    def problems(self) -> list[str]:
+        problems = []
+        if self.aws_shared_credentials_file and self.aws_shared_credentials_files:
+            problems.append("aws_shared_credentials_file and aws_shared_credentials_files are both set. Set only one")
+        if bool(self.aws_access_key_id) != bool(self.aws_secret_access_key):
+            problems.append("aws_access_key_id and aws_secret_access_key go together, and only one is set")
+        if self.aws_session_token and not self.aws_access_key_id:
+            problems.append("aws_session_token needs aws_access_key_id and aws_secret_access_key")
+        return problems
+
+    def collections_needed(self) -> dict[str, str]:
+        return {"amazon.aws.aws_caller_info": "prefix"}

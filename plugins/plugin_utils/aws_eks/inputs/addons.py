@@ -1,0 +1,61 @@
+"""The switches of the add-ons. All are off by default, as the Terraform module installs none."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, Secret, computed_field
+
+from ...inputs.declare import Lowered, Switch, as_list, at_most, matching, one_of
+from .values import DISKS, Section
+
+# Those that EKS manages, with its names for them.
+MANAGED = {
+    "vpc_cni": "vpc-cni",
+    "coredns": "coredns",
+    "kube_proxy": "kube-proxy",
+    "ebs_csi": "aws-ebs-csi-driver",
+    "efs_csi": "aws-efs-csi-driver",
+}
+CHARTED = ("cluster_autoscaler", "load_balancer_controller", "metrics_server", "external_dns", "nfs_csi")
+
+
+class Addons(Section):
+    addon_vpc_cni: Switch = Field(False, description="Let EKS manage the VPC CNI, with a role of its own.")
+    addon_coredns: Switch = Field(False, description="Let EKS manage CoreDNS.")
+    addon_kube_proxy: Switch = Field(False, description="Let EKS manage kube-proxy.")
+    addon_ebs_csi: Switch = Field(False, description="The EBS CSI driver.")
+    addon_efs_csi: Switch = Field(False, description="The EFS CSI driver.")
+    addon_cluster_autoscaler: Switch = Field(False, description="The cluster autoscaler.")
+    addon_load_balancer_controller: Switch = Field(False, description="The AWS Load Balancer Controller.")
+    addon_metrics_server: Switch = Field(False, description="metrics-server.")
+    addon_external_dns: Switch = Field(False, description="external-dns, for Route 53. It never deletes a record.")
+    addon_nfs_csi: Switch = Field(False, description="The NFS CSI driver, for the NFS server or ONTAP.")
+    addon_default_storage_class: Switch = Field(False, description="Make an encrypted class gp3 the default.")
+    addon_shared_storage_class: Switch = Field(
+        False, description="A ReadWriteMany class, shared, on the shared storage."
+    )
+    enable_tagged_default_storage_class: Switch = Field(
+        False, description="Make TYPE-tagged the default class, in place of gp3. Its volumes get the tags."
+    )
+    tagged_default_storage_class_volume_type: Annotated[str, one_of(*DISKS)] = Field("gp3", description="That type.")
+    external_dns_zone_ids: Annotated[
+        list[Annotated[str, matching(r"Z[A-Z0-9]{1,31}", "a hosted zone's id")]], BeforeValidator(as_list), at_most(50)
+    ] = Field([], description="The hosted zones that external-dns may write to. With none, all.")
+    external_dns_domains: Annotated[
+        list[Annotated[Lowered, matching(r"[a-z0-9._-]+", "a domain")]], BeforeValidator(as_list), at_most(50)
+    ] = Field([], description="The domains that it keeps to.")
+    addon_versions: dict[Annotated[str, one_of(*MANAGED)], str] = Field(
+        {}, description="Versions of managed add-ons. Otherwise EKS's default is installed and kept while it fits."
+    )
+    addon_chart_repository: str | None = Field(None, description="A mirror of all the add-ons' charts.")
+    addon_charts: Secret[dict[Annotated[str, one_of(*CHARTED)], dict[str, Any]]] = Field(
+        {},  # type: ignore[arg-type]
+        description="For a charted add-on, its own repository, version, username, password, ca_file or values.",
+    )
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def addons(self) -> list[str]:
+        return [name for name in (*MANAGED, *CHARTED) if getattr(self, f"addon_{name}")]

@@ -1,0 +1,167 @@
+"""The inputs of the control plane and the node pools."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, computed_field
+
+from ...inputs.declare import Cidr, Switch, Text, Whole, as_list, at_most, between, matching, must_be, one_of
+from .values import Entry, File, InstanceType, RoleArn, Section
+
+EFFECTS = {"noschedule": "NoSchedule", "noexecute": "NoExecute", "prefernoschedule": "PreferNoSchedule"}
+_NAME = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
+_KEY = rf"(?=[^=:]{{1,63}}(?:[=:]|$))([a-z0-9][a-z0-9.-]*/)?{_NAME}"
+_TAINT = re.compile(rf"(?P<key>{_KEY})(=(?P<value>{_NAME})?)?:(?P<effect>\w+)", re.ASCII)
+_RESERVED_LABELS = ("kubernetes.io/", "k8s.io/", "eks.amazonaws.com/")
+
+
+def parsed_taint(text: str) -> dict[str, str]:
+    match = _TAINT.fullmatch(text)
+    effect = match and EFFECTS.get(match["effect"].lower().replace("_", ""))
+    if not match or not effect:
+        raise ValueError(f"must be KEY=VALUE:EFFECT or KEY:EFFECT, with the effect {', '.join(EFFECTS.values())}")
+    return {"key": match["key"], "value": match["value"] or "", "effect": effect}
+
+
+def _checked_taint(text: str) -> str:
+    parsed_taint(text)
+    return text
+
+
+def _distinct(taints: list[str]) -> bool:
+    return len({(one["key"], one["effect"]) for one in map(parsed_taint, taints)}) == len(taints)
+
+
+Taints = Annotated[
+    list[Annotated[str, AfterValidator(_checked_taint)]],
+    BeforeValidator(as_list),
+    at_most(50),
+    must_be("free of two with one key and effect", _distinct),
+]
+LabelKey = Annotated[
+    str,
+    matching(_KEY, "a label's key of at most 63 characters"),
+    must_be(f"outside {', '.join(_RESERVED_LABELS)}", lambda key: not key.startswith(_RESERVED_LABELS)),
+]
+Labels = Annotated[dict[LabelKey, Annotated[Text, matching(_NAME, "a label's value")]], at_most(50)]
+ImageFamily = Annotated[str | None, AfterValidator(lambda name: name and name.upper().replace("X86", "x86"))]
+DiskType = Annotated[str, one_of("gp3", "gp2", "io1")]
+Count = Annotated[Whole, between(0, 10000)]
+Most = Annotated[Whole, between(1, 10000)]
+Endpoint = Annotated[str, one_of("enabled", "disabled")]
+Tokens = Annotated[str, one_of("required", "optional")]
+Hops = Annotated[Whole, between(1, 64)]
+LogType = Annotated[str, one_of("api", "audit", "authenticator", "controllerManager", "scheduler")]
+Principal = Annotated[
+    str, matching(r"arn:aws[a-z-]*:iam::\d{12}:(role|user)/[\w+=,.@/-]+", "an IAM role's or user's ARN")
+]
+
+
+class NodePool(Entry):
+    vm_type: InstanceType
+    cpu_type: ImageFamily = None
+    os_disk_type: Annotated[str, one_of("gp3", "gp2", "io1", "io2", "standard")] = "gp2"
+    os_disk_size: Whole = 200
+    os_disk_iops: Whole = 0
+    min_nodes: Count = 1
+    max_nodes: Most = 5
+    node_taints: Taints = []  # noqa: RUF012
+    node_labels: Labels = {}  # noqa: RUF012
+    custom_data: File = None
+    metadata_http_endpoint: Endpoint = "enabled"
+    metadata_http_tokens: Tokens = "required"
+    metadata_http_put_response_hop_limit: Hops = 1
+
+
+def _workload_pool(name: str, vm_type: str, max_nodes: int = 5, **labels: str) -> dict[str, Any]:
+    return {
+        "vm_type": vm_type,
+        "max_nodes": max_nodes,
+        "node_taints": [f"workload.sas.com/class={name}:NoSchedule"],
+        "node_labels": {"workload.sas.com/class": name} | labels,
+    }
+
+
+DEFAULT_POOLS = {
+    "cas": _workload_pool("cas", "r6idn.2xlarge"),
+    "compute": _workload_pool(
+        "compute", "m6idn.xlarge", 5, **{"launcher.sas.com/prepullImage": "sas-programming-environment"}
+    ),
+    "stateless": _workload_pool("stateless", "m6in.xlarge"),
+    "stateful": _workload_pool("stateful", "m6in.xlarge", 3),
+}
+# The built-in pool's input for each key of a pool, where that is not default_nodepool_KEY.
+_BUILT_IN = {"node_taints": "taints", "node_labels": "labels"}
+
+
+class Cluster(Section):
+    kubernetes_version: Annotated[str | None, matching(r"1\.\d\d", 'a version in quotes, such as "1.34"')] = Field(
+        None, description="Raise it by one minor version to upgrade. Without it, a new cluster gets 1.34 and keeps it."
+    )
+    cluster_api_mode: Annotated[str, one_of("public", "private")] = Field(
+        "public", description="Whether the API has a public address. If not, a run must start inside the network."
+    )
+    authentication_mode: Annotated[str, one_of("API_AND_CONFIG_MAP", "API")] = Field(
+        "API_AND_CONFIG_MAP", description="Where the cluster takes its users from. It can't go back from API."
+    )
+    admin_access_entry_role_arns: Annotated[list[Principal], BeforeValidator(as_list), at_most(100)] = Field(
+        [], description="The administrators, beside whoever built the cluster."
+    )
+    cluster_enabled_log_types: Annotated[list[LogType] | None, BeforeValidator(as_list)] = Field(
+        None, description="The control plane's logs to keep in CloudWatch, for 90 days."
+    )
+    cluster_service_ipv4_cidr: Cidr | None = Field(None, description="The block of Services. It can't be changed.")
+    bootstrap_self_managed_addons: Switch = Field(
+        True, description="Whether EKS installs its unmanaged CNI, DNS and proxy. It is read at creation only."
+    )
+    cluster_iam_role_arn: RoleArn = Field(None, description="An existing role for the control plane.")
+    workers_iam_role_arn: RoleArn = Field(None, description="An existing role for all nodes.")
+    create_static_kubeconfig: Switch = Field(
+        True, description="The kubeconfig holds a service account's token. Otherwise it runs aws eks get-token."
+    )
+    autoscaling_enabled: Switch = Field(
+        True, description="Make the autoscaler's role and tags, and leave the pools' sizes to it."
+    )
+    enable_ebs_encryption: Switch = Field(False, description="Encrypt the disks of nodes and VMs.")
+    cluster_node_pool_mode: str = Field("default", description="Only repeated as an output.")
+    enable_nist_features: Switch = Field(False, description="Only repeated as an output. It hardens nothing.")
+
+    create_default_nodepool: Switch = Field(True, description="Make the pool called default.")
+    default_nodepool_vm_type: InstanceType = Field("r6in.2xlarge", description="Its instance type.")
+    default_nodepool_cpu_type: ImageFamily = Field(None, description="Its image family. A new pool gets AL2023 on x86.")
+    default_nodepool_os_disk_type: DiskType = Field("gp2", description="Its disks' type.")
+    default_nodepool_os_disk_size: Whole = Field(200, description="Their size in GiB.")
+    default_nodepool_os_disk_iops: Whole = Field(0, description="Their IOPS, where the type takes any.")
+    default_nodepool_node_count: Count = Field(1, description="Its size: with autoscaling, at creation only.")
+    default_nodepool_min_nodes: Count = Field(1, description="Its least size.")
+    default_nodepool_max_nodes: Most = Field(5, description="Its greatest size.")
+    default_nodepool_taints: Taints = Field([], description="Its taints, as KEY=VALUE:EFFECT.")
+    default_nodepool_labels: Labels = Field({"kubernetes.azure.com/mode": "system"}, description="Its labels.")
+    default_nodepool_custom_data: File = Field(None, description="A script to run on each node before it joins.")
+    default_nodepool_metadata_http_endpoint: Endpoint = Field("enabled", description="Its metadata service.")
+    default_nodepool_metadata_http_tokens: Tokens = Field("required", description="That service's session tokens.")
+    default_nodepool_metadata_http_put_response_hop_limit: Hops = Field(1, description="That service's hop limit.")
+    node_pools: Annotated[
+        dict[Annotated[str, matching(r"[A-Za-z0-9][\w-]*", "letters, digits, - and _")], NodePool], at_most(100)
+    ] = Field(
+        DEFAULT_POOLS,  # type: ignore[arg-type]
+        description="The other pools, in place of these four. Each needs vm_type, and takes cpu_type, node_taints,"
+        " node_labels and what the default pool takes, without that prefix.",
+    )
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def pools(self) -> dict[str, dict[str, Any]]:
+        """All pools in one form."""
+        keys = [key for key in NodePool.model_fields if key != "unknown"]
+        built_in = {key: getattr(self, f"default_nodepool_{_BUILT_IN.get(key, key)}") for key in keys}
+        own = {name: {key: getattr(pool, key) for key in keys} for name, pool in self.node_pools.items()}
+        return ({"default": built_in} if self.create_default_nodepool else {}) | own
+
+
+def pool_input(cluster: Cluster, pool: str, key: str) -> str:
+    """The input that gave a pool this key, for a message."""
+    return f"node_pools[{pool}].{key}" if pool in cluster.node_pools else f"default_nodepool_{_BUILT_IN.get(key, key)}"

@@ -1,0 +1,68 @@
+"""The inputs of the network, and of who may reach what."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from ...inputs.declare import Lowered, Switch, as_list, at_most, matching, one_of
+from .values import Block, Section, Sources, aws_id
+
+ROLES = ("public", "private", "control_plane", "database")
+DEFAULT_SUBNETS = {
+    "private": ["192.168.0.0/18"],
+    "control_plane": ["192.168.130.0/28", "192.168.130.16/28"],
+    "public": ["192.168.129.0/25", "192.168.129.128/25"],
+    "database": ["192.168.128.0/25", "192.168.128.128/25"],
+}
+DEFAULT_ENDPOINTS = ("ec2", "ecr.api", "ecr.dkr", "s3", "logs", "sts", "elasticloadbalancing", "autoscaling")
+
+Role = Annotated[str, one_of(*ROLES)]
+GroupId = Annotated[Lowered | None, aws_id("sg")]
+_LISTED = (BeforeValidator(lambda value: as_list(value or [])), at_most(12))
+
+
+class Network(Section):
+    vpc_cidr: Block = Field("192.168.0.0/16", description="The block of a VPC that is made.")
+    subnets: dict[Role, Annotated[list[Block], *_LISTED]] = Field(
+        DEFAULT_SUBNETS,
+        description="The blocks of the subnets to make, for public, private, control_plane and database. Without"
+        " public ones there is no gateway.",
+    )
+    subnet_azs: dict[Role, Annotated[list[Lowered], *_LISTED]] = Field(
+        {}, description="For each role, its subnets' zones, by name or id. Otherwise the region's are taken in order."
+    )
+    subnet_ids: dict[Role, Annotated[list[Annotated[Lowered, aws_id("subnet")]], *_LISTED]] = Field(
+        {}, description="For each role, existing subnets to use. With private ones, no gateway or route is made."
+    )
+    nat_id: Annotated[Lowered | None, aws_id("nat")] = Field(None, description="An existing NAT gateway of vpc_id.")
+    security_group_id: GroupId = Field(None, description="An existing group for the VMs, databases and endpoints.")
+    cluster_security_group_id: GroupId = Field(None, description="An existing group for the control plane.")
+    workers_security_group_id: GroupId = Field(None, description="An existing group for the nodes and what they use.")
+    vpc_private_endpoints_enabled: Switch = Field(True, description="Make the VPC endpoints.")
+    vpc_private_endpoints: Annotated[
+        dict[
+            Annotated[Lowered, matching(r"[a-z0-9.-]+", "a service, such as ecr.api")],
+            Annotated[str, one_of("Interface", "Gateway")],
+        ],
+        at_most(50),
+    ] = Field(dict.fromkeys(DEFAULT_ENDPOINTS, "Interface"), description="Each endpoint's type, Interface or Gateway.")
+
+    default_public_access_cidrs: Sources = Field(
+        None, description="Who may reach the API, the VMs and the databases from outside, unless set for each."
+    )
+    default_private_access_cidrs: Sources = Field(
+        None, description="Who may reach the API, the endpoints and the VMs from inside, beside the subnets."
+    )
+    cluster_endpoint_public_access_cidrs: Sources = Field(None, description="Who may reach the API from outside.")
+    cluster_endpoint_private_access_cidrs: Sources = Field(None, description="Who else may reach it from inside.")
+    vpc_endpoint_private_access_cidrs: Sources = Field(None, description="Who else may reach the VPC endpoints.")
+    vm_public_access_cidrs: Sources = Field(None, description="Who may SSH to a VM that has a public address.")
+    vm_private_access_cidrs: Sources = Field(None, description="Who may SSH to a VM that has none.")
+    postgres_public_access_cidrs: Sources = Field(
+        None, description="Who may reach the databases from outside. Only [] keeps them private."
+    )
+
+    def public_cidrs(self, own: list[str] | None) -> list[str]:
+        return (self.default_public_access_cidrs or []) if own is None else own

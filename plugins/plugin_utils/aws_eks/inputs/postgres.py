@@ -1,0 +1,79 @@
+"""The inputs of the PostgreSQL servers."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import Field, SecretStr, computed_field
+
+from ...inputs.declare import Lowered, Switch, Text, Whole, at_most, between, matching, must_be, one_of
+from .values import Entry, Section
+
+
+def _is_password(secret: SecretStr) -> object:
+    return re.fullmatch(r"(?!.*[/'\"@])[!-~]{8,128}", secret.get_secret_value())
+
+
+class Parameter(Entry):
+    name: Annotated[Lowered, matching(r"[\w.]+", "a parameter's name")]
+    value: Text = ""
+    apply_method: Annotated[str, one_of("immediate", "pending-reboot")] = "immediate"
+
+
+class Server(Entry):
+    instance_type: Annotated[Lowered, matching(r"db\.[a-z0-9.-]+", "a class such as db.m6idn.xlarge")] = (
+        "db.m6idn.xlarge"
+    )
+    storage_size: Annotated[Whole, between(20, 65536)] = 128
+    storage_encrypted: Switch | None = None
+    kms_key_id: str | None = None
+    backup_retention_days: Annotated[Whole, between(0, 35)] = 7
+    multi_az: Switch = False
+    deletion_protection: Switch = False
+    administrator_login: Annotated[
+        str,
+        matching(r"(?!admin$)[a-zA-Z]\w{1,15}", "2 to 16 letters, digits and _, from a letter, and not admin"),
+    ] = "pgadmin"
+    administrator_password: Annotated[
+        SecretStr | None, must_be("8 to 128 printable characters, without / ' \" @ or a space", _is_password)
+    ] = None
+    server_version: Annotated[str | None, matching(r"[1-9]\d(\.\d+)?", 'a version such as "16" or "16.4"')] = None
+    server_port: Annotated[Whole, between(1150, 65535)] = 5432
+    ssl_enforcement_enabled: Switch = True
+    parameters: Annotated[list[Parameter], at_most(200)] = []  # noqa: RUF012
+    options: list[Any] = []  # noqa: RUF012
+    apply_immediately: Switch = False
+    allow_major_version_upgrade: Switch = False
+
+
+ServerKey = Annotated[
+    str, matching(r"[a-zA-Z][a-zA-Z0-9-]{0,58}[a-zA-Z0-9]", "2 to 60 letters, digits and inner hyphens, from a letter")
+]
+
+
+class Postgres(Section):
+    postgres_server_defaults: Server = Field(
+        {},  # type: ignore[assignment]
+        description="For all servers, over these: instance_type db.m6idn.xlarge, storage_size 128,"
+        " backup_retention_days 7,"
+        " administrator_login pgadmin, server_port 5432, ssl_enforcement_enabled true. At creation only,"
+        " server_version 15 and a generated administrator_password. Off or empty: storage_encrypted, kms_key_id,"
+        " multi_az, deletion_protection, parameters, apply_immediately, allow_major_version_upgrade.",
+    )
+    postgres_servers: Annotated[
+        dict[ServerKey, Server] | None,
+        must_be("a mapping with the key default", lambda servers: "default" in servers),
+        at_most(40),
+    ] = Field(None, description="A server for each key, with what differs from the defaults.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def servers(self) -> dict[str, Server]:
+        def over_the_defaults(server: Server) -> Server:
+            return self.postgres_server_defaults.model_copy(
+                update={key: getattr(server, key) for key in server.model_fields_set}
+            )
+
+        return {key: over_the_defaults(server) for key, server in (self.postgres_servers or {}).items()}

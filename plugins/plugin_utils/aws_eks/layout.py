@@ -1,0 +1,175 @@
+"""Which subnets there are and where, from the settings and a look at the account. And what is wrong with that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from ipaddress import IPv4Network
+from itertools import cycle
+from typing import Any
+
+from ...module_utils.reconcile.values import UNKNOWN
+from .inputs.network import ROLES
+from .settings import Settings
+
+Json = dict[str, Any]
+
+NO_CONTROL_PLANE = ("use1-az3", "usw1-az2", "cac1-az3")
+GROUP_INPUTS = {
+    "aux": "security_group_id",
+    "cluster": "cluster_security_group_id",
+    "workers": "workers_security_group_id",
+}
+
+
+@dataclass(frozen=True)
+class Subnet:
+    # A key of the network module, or the id of a subnet that the user brought.
+    handle: str
+    cidr: str
+    zone: str
+    brought: bool = False
+
+
+def one_for_each_zone(subnets: list[Subnet]) -> list[Subnet]:
+    first: dict[str, Subnet] = {}
+    for subnet in subnets:
+        first.setdefault(subnet.zone, subnet)
+    return list(first.values())
+
+
+class Layout:
+    def __init__(self, settings: Settings, facts: Json, network: Json | None = None) -> None:
+        """`network` has the network module's resources, once that has run."""
+        self.settings, self.facts, self._network = settings, facts, network or {}
+        self.vpc: Json = facts["vpc"] or {"cidrs": [], "subnets": {}, "security_groups": {}, "nat_gateways": {}}
+
+    @cached_property
+    def own(self) -> dict[str, list[Subnet]]:
+        """The subnets of each role, brought or to be made."""
+        return {role: self._brought(role) or self._made(role) for role in ROLES}
+
+    def subnets(self, role: str) -> list[Subnet]:
+        return self.own[role] or (self.own["private"] if role != "public" else [])
+
+    def made(self, *roles: str) -> list[Subnet]:
+        return [subnet for role in roles for subnet in self.own[role] if not subnet.brought]
+
+    @property
+    def client_cidrs(self) -> list[str]:
+        return list(dict.fromkeys(subnet.cidr for subnet in self.own["public"] + self.own["private"]))
+
+    @property
+    def database_subnets(self) -> list[Subnet]:
+        is_public = self.settings.public_cidrs(self.settings.postgres_public_access_cidrs)
+        return self.own["public"] if is_public and self.own["public"] else self.subnets("database")
+
+    @property
+    def makes_nat(self) -> bool:
+        return self.settings.scenario < 2 and not self.settings.nat_id and bool(self.own["public"])
+
+    def made_id(self, key: str, output: str = "id") -> Any:
+        return self._network.get(key, {}).get(output, UNKNOWN)
+
+    @property
+    def vpc_id(self) -> str:
+        return self.settings.vpc_id or self.made_id("vpc")
+
+    def ids(self, subnets: list[Subnet]) -> list[str]:
+        return [one.handle if one.brought else self.made_id(f"subnet/{one.handle}") for one in subnets]
+
+    def group_ids(self, *groups: str) -> list[str]:
+        ids = [
+            getattr(self.settings, GROUP_INPUTS[group]) or self.made_id(f"security_group/{group}") for group in groups
+        ]
+        return list(dict.fromkeys(ids))
+
+    def problems(self) -> list[str]:
+        return list(self._missing()) or list(self._unfit())
+
+    def _brought(self, role: str) -> list[Subnet]:
+        live = self.vpc["subnets"]
+        return [
+            Subnet(id_, live[id_]["cidr"], live[id_]["zone"], True)
+            for id_ in dict.fromkeys(self.settings.subnet_ids.get(role, []))
+        ]
+
+    def _made(self, role: str) -> list[Subnet]:
+        cidrs = self.settings.subnets.get(role, [])
+        if self.settings.scenario > 1 and (role != "control_plane" or any(map(self._misfit, cidrs))):
+            return []
+        by_id = {id_: name for name, id_ in self.facts["zones"].items()}
+        zones = cycle(self.settings.subnet_azs.get(role) or sorted(self.facts["zones"]))
+        return [
+            Subnet(f"{role}-{n}", cidr, by_id.get(zone, zone))
+            for n, (cidr, zone) in enumerate(zip(cidrs, zones, strict=False), 1)
+        ]
+
+    def _misfit(self, cidr: str) -> str:
+        block = IPv4Network(cidr)
+        if not any(block.subnet_of(IPv4Network(within)) for within in self.vpc["cidrs"]):
+            return f"is outside {self.settings.vpc_id} ({', '.join(self.vpc['cidrs'])})"
+        # One with the very block and the name that we would give it may be taken over.
+        theirs = {
+            id_: one
+            for id_, one in self.vpc["subnets"].items()
+            if not one["ours"] and not (one["cidr"] == cidr and one["name"].startswith(f"{self.settings.prefix}-"))
+        }
+        return next(
+            (
+                f"overlaps {id_} ({one['cidr']})"
+                for id_, one in theirs.items()
+                if block.overlaps(IPv4Network(one["cidr"]))
+            ),
+            "",
+        )
+
+    def _missing(self) -> Iterator[str]:
+        settings = self.settings
+        for name in ("cluster_iam_role_arn", "workers_iam_role_arn"):
+            if (arn := getattr(settings, name)) and arn not in self.facts["role_arns"]:
+                yield f"{name} = {arn}: no such role"
+        zones = [*self.facts["zones"], *self.facts["zones"].values()]
+        for role, given in settings.subnet_azs.items():
+            for zone in (zone for zone in given if zone not in zones and not settings.subnet_ids.get(role)):
+                yield f"subnet_azs[{role}] = {zone}: must be one of {', '.join(zones)}"
+        if settings.vpc_id and not self.facts["vpc"]:
+            yield f"vpc_id = {settings.vpc_id}: no such VPC in {settings.location}"
+            return
+        brought = [(f"subnet_ids[{role}]", id_, "subnets") for role, ids in settings.subnet_ids.items() for id_ in ids]
+        brought += [(name, getattr(settings, name), "security_groups") for name in GROUP_INPUTS.values()]
+        brought += [("nat_id", settings.nat_id or "", "nat_gateways")]
+        for name, id_, kind in brought:
+            if id_ and id_ not in self.vpc[kind]:
+                yield f"{name} = {id_}: there is none in {settings.vpc_id}"
+            elif id_ and self.vpc[kind][id_]["ours"]:
+                yield f"{name} = {id_}: this stack made it, so it can't be given as an existing one"
+        if self.vpc.get("ours"):
+            yield f"vpc_id = {settings.vpc_id}: this stack made it, so it can't be given as an existing one"
+
+    def _unfit(self) -> Iterator[str]:
+        settings = self.settings
+        if settings.vpc_id and not self.vpc["dns"]:
+            yield f"vpc_id = {settings.vpc_id}: EKS needs its DNS support and DNS hostnames on"
+        for subnet in self.made(*ROLES) if settings.vpc_id else []:
+            if reason := self._misfit(subnet.cidr):
+                yield f"subnets has {subnet.cidr}, which {reason}"
+        needing_two = {"the control plane (subnets or subnet_ids, control_plane)": self.subnets("control_plane")}
+        if settings.servers:
+            needing_two["a database (subnets or subnet_ids, database or public)"] = self.database_subnets
+        if settings.backend == "ontap" and settings.aws_fsx_ontap_deployment_type == "MULTI_AZ_1":
+            needing_two["MULTI_AZ_1 (subnets or subnet_ids, private)"] = self.own["private"]
+        for what, subnets in needing_two.items():
+            if len(one_for_each_zone(subnets)) < 2:
+                yield f"{what} needs subnets in two zones, and has only {subnets[0].zone}"
+        for zone in {subnet.zone for subnet in self.subnets("control_plane")}:
+            if self.facts["zones"].get(zone) in NO_CONTROL_PLANE:
+                yield f"EKS puts no control plane in {zone} ({self.facts['zones'][zone]}). Choose others in subnet_azs"
+        for vm in (vm for vm, public in settings.vms.items() if public and not self.own["public"]):
+            yield f"create_{vm}_public_ip needs a public subnet"
+        has_way_out = (
+            settings.scenario > 1 or settings.nat_id or self.makes_nat or settings.vpc_private_endpoints_enabled
+        )
+        if not has_way_out:
+            yield "with no public subnet, no nat_id and no endpoints, the nodes could not join"

@@ -1,0 +1,157 @@
+"""What the network is to be."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .layout import GROUP_INPUTS, Layout, one_for_each_zone
+from .settings import Identity, Settings
+
+Json = dict[str, Any]
+
+ANYWHERE = "0.0.0.0/0"
+_NAME_WORDS = {"public": "public", "private": "private", "control_plane": "control-plane", "database": "db"}
+_LOAD_BALANCER_TAGS = {"public": "kubernetes.io/role/elb", "private": "kubernetes.io/role/internal-elb"}
+
+
+def problems(settings: Settings, facts: Json) -> Json:
+    """What a look at the account shows to be wrong with the inputs, and notes for the plan."""
+    layout = Layout(settings, facts)
+    refusals = layout.problems()
+    return {"changes": [], "refusals": refusals, "notes": [] if refusals else _notes(layout)}
+
+
+def leftovers(identity: Identity) -> Json:
+    return {"vpc_id": identity.vpc_id, "clusters": [identity.cluster_name]}
+
+
+def network(settings: Settings, facts: Json) -> Json:
+    """The options of aws_network."""
+    layout, prefix = Layout(settings, facts), settings.prefix
+    public = layout.own["public"]
+    return leftovers(settings) | {
+        "vpc": None if settings.vpc_id else {"name": f"{prefix}-vpc", "cidr": settings.vpc_cidr},
+        "subnets": _subnets(layout),
+        "internet_gateway": prefix if layout.makes_nat and not layout.vpc.get("internet_gateway") else None,
+        "nat_gateway": {"name": f"{prefix}-{public[0].zone}", "subnet": public[0].handle} if layout.makes_nat else None,
+        "route_tables": _route_tables(layout) if settings.scenario < 2 else [],
+        "security_groups": [group for group in _groups(layout) if not getattr(settings, GROUP_INPUTS[group["key"]])],
+        "endpoints": _endpoints(layout) if settings.vpc_private_endpoints_enabled else [],
+    }
+
+
+def _subnets(layout: Layout) -> list[Json]:
+    settings = layout.settings
+    shared = {f"kubernetes.io/cluster/{settings.cluster_name}": "shared"}
+    return [
+        {
+            "key": subnet.handle,
+            "name": f"{settings.prefix}-{word}-{subnet.zone}",
+            "cidr": subnet.cidr,
+            "zone": subnet.zone,
+            "public_ip": role == "public",
+            "tags": {_LOAD_BALANCER_TAGS[role]: "1"} | shared if role in _LOAD_BALANCER_TAGS else {},
+        }
+        for role, word in _NAME_WORDS.items()
+        for subnet in layout.made(role)
+    ]
+
+
+def _route_tables(layout: Layout) -> list[Json]:
+    ways_out = {
+        ("public",): layout.vpc.get("internet_gateway") or ("internet" if layout.makes_nat else None),
+        ("private", "database", "control_plane"): "nat" if layout.makes_nat else layout.settings.nat_id,
+    }
+    return [
+        {
+            "key": roles[0],
+            "name": f"{layout.settings.prefix}-{roles[0]}-{subnets[0].zone}",
+            "subnets": [subnet.handle for subnet in subnets],
+            "routes": {ANYWHERE: target} if target else {},
+        }
+        for roles, target in ways_out.items()
+        if (subnets := layout.made(*roles))
+    ]
+
+
+def _groups(layout: Layout) -> list[Json]:
+    settings = layout.settings
+    aux, cluster, workers = (getattr(settings, name) or key for key, name in GROUP_INPUTS.items())
+    inside = layout.client_cidrs + (settings.default_private_access_cidrs or [])
+    to_endpoints = inside + (settings.vpc_endpoint_private_access_cidrs or [])
+    to_api = inside + (settings.cluster_endpoint_private_access_cidrs or [])
+    public_ssh = settings.public_cidrs(settings.vm_public_access_cidrs)
+    private_ssh = settings.vm_private_access_cidrs
+    private_ssh = (settings.default_private_access_cidrs or []) if private_ssh is None else private_ssh
+    to_postgres = [aux, *settings.public_cidrs(settings.postgres_public_access_cidrs)]
+    ports = sorted({dict(server)["server_port"] for server in settings.servers.values()})
+
+    aux_rules = [
+        *_rules("Everything within the group", [], [aux]),
+        *_rules("VPC endpoints", [443], to_endpoints if settings.vpc_private_endpoints_enabled else []),
+        *_rules("SSH to public VMs", [22], public_ssh if any(settings.vms.values()) else []),
+        *(rule for port in ports for rule in _rules("PostgreSQL", [port], to_postgres)),
+    ]
+    workers_rules = [
+        *_rules("Everything within the group", [], [workers]),
+        *_rules("The control plane to extension APIs", [443], [cluster]),
+        *_rules("The control plane to kubelets and pods", [1025, 65535], [cluster]),
+        *_rules("SSH to private VMs", [22], [] if all(settings.vms.values()) else private_ssh),
+    ]
+    out = [rule | {"direction": "egress"} for rule in _rules("Everything out", [], [ANYWHERE])]
+    groups = {
+        "aux": ("sg", "VMs, databases and endpoints", aux_rules),
+        "cluster": ("eks_cluster_sg", "The EKS control plane", _rules("The Kubernetes API", [443], [workers, *to_api])),
+        "workers": ("eks_worker_sg", "Nodes, and what they use", workers_rules),
+    }
+    owned = {f"kubernetes.io/cluster/{settings.cluster_name}": "owned"}
+    return [
+        {
+            "key": key,
+            "name": f"{settings.prefix}-{name}",
+            "description": description,
+            "rules": rules + out,
+            "tags": owned if key == "workers" else {},
+        }
+        for key, (name, description, rules) in groups.items()
+    ]
+
+
+def _rules(description: str, ports: list[int], peers: list[str]) -> list[Json]:
+    protocol = "tcp" if ports else "all"
+    return [
+        {"protocol": protocol, "ports": ports, "peer": peer, "description": description}
+        for peer in dict.fromkeys(peers)
+    ]
+
+
+def _endpoints(layout: Layout) -> list[Json]:
+    settings = layout.settings
+    interface = {
+        "subnets": [subnet.handle for subnet in one_for_each_zone(layout.own["private"])],
+        "security_groups": [settings.security_group_id or "aux"],
+    }
+    return [
+        {"service": service, "name": f"{settings.prefix}-private-endpoint-{service}", "type": kind}
+        | (
+            interface | {"private_dns": service not in ("s3", "dynamodb")}
+            if kind == "Interface"
+            else {"route_tables": ["private"]}
+        )
+        for service, kind in settings.vpc_private_endpoints.items()
+    ]
+
+
+def _notes(layout: Layout) -> list[str]:
+    """What the user's own groups must let in, since we never write to them."""
+
+    def text(rule: Json) -> str:
+        peer = f"the {rule['peer']} group" if rule["peer"] in GROUP_INPUTS else rule["peer"]
+        return f"{rule['protocol']} {'-'.join(map(str, rule['ports']))}".strip() + f" from {peer}"
+
+    return [
+        f"{id_} is yours and is not changed. It must allow "
+        + ", ".join(text(rule) for rule in group["rules"] if "direction" not in rule)
+        for group in _groups(layout)
+        if (id_ := getattr(layout.settings, GROUP_INPUTS[group["key"]]))
+    ]

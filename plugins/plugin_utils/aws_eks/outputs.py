@@ -1,0 +1,108 @@
+"""The stack's outputs, under the Terraform module's names."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...module_utils.reconcile.values import UNKNOWN
+from ...module_utils.redaction import MASK
+from .contents import admin_names, is_open
+from .layout import Layout
+from .settings import Identity, Settings
+from .storage import PATHS, managed_endpoint
+
+Json = dict[str, Any]
+
+_REPEATED = (
+    "prefix location cluster_api_mode cluster_node_pool_mode enable_nist_features workers_iam_role_arn cluster_name"
+)
+
+
+def outputs(
+    settings: Settings, facts: Json, network: Json, cluster: Json, storage: Json, vms: Json, postgres: Json
+) -> Json:
+    """The outputs, with each secret masked."""
+    layout, made = Layout(settings, facts, network), cluster["resources"]
+    domain = "amazonaws.com.cn" if facts["caller"]["partition"] == "aws-cn" else "amazonaws.com"
+    brought_nat = layout.vpc["nat_gateways"].get(settings.nat_id, {})
+    return {name: getattr(settings, name) for name in _REPEATED.split()} | {
+        "provider": "aws",
+        "aws_shared_credentials_file": settings.aws_shared_credentials_file or "",
+        "aws_shared_credentials": settings.credentials_files,
+        "cr_endpoint": f"https://{facts['caller']['account']}.dkr.ecr.{settings.location}.{domain}",
+        "cluster_endpoint": made["control_plane"]["endpoint"],
+        "k8s_version": cluster["access"]["version"],
+        "kube_config": MASK if is_open(settings, cluster) else None,
+        "cluster_iam_role_arn": settings.cluster_iam_role_arn or made["role/cluster"]["arn"],
+        "ebs_csi_account": made["role/ebs_csi"]["arn"],
+        "autoscaler_account": made.get("role/cluster_autoscaler", {}).get("arn"),
+        "byo_network_scenario": settings.scenario,
+        "validate_subnet_azs": None,
+        "nat_ip": network.get("address/nat", brought_nat).get("public_ip"),
+        **_storage(settings, storage, vms),
+        **_vm(settings, "jump", vms),
+        **_vm(settings, "nfs", vms),
+        "postgres_servers": {key: _server(settings, key, postgres) for key in settings.servers} or None,
+    }
+
+
+def files(identity: Identity) -> Json:
+    return {"copy": identity.kubeconfig_copy}
+
+
+def secrets(settings: Settings, cluster: Json, storage: Json, postgres: Json) -> Json:
+    """Where the secret outputs are to be read from."""
+    command = ["aws", "--region", settings.location, "eks", "get-token", "--cluster-name", settings.cluster_name]
+    variables = {"AWS_PROFILE": settings.aws_profile}
+    account, secret = admin_names(settings.prefix)
+    passwords = [(["aws_fsx_ontap_fsxadmin_password"], storage.get("ontap/shared/password"))]
+    passwords += [
+        (["postgres_servers", key, "password"], postgres.get(f"{key.lower()}/password")) for key in settings.servers
+    ]
+    return files(settings) | {
+        "cluster": cluster["resources"]["control_plane"],
+        "kubeconfig": cluster["access"]["kubeconfig"],
+        "account": {"name": account, "secret": secret} if settings.create_static_kubeconfig else None,
+        "command": [*command, "--output", "json"],
+        "variables": {name: value for name, value in variables.items() if value},
+        "passwords": [{"path": path, "secret": found["id"]} for path, found in passwords if found],
+    }
+
+
+def _storage(settings: Settings, storage: Json, vms: Json) -> Json:
+    path = PATHS.get(settings.backend or "")
+    return {
+        "storage_type_backend": settings.backend,
+        "rwx_filestore_endpoint": managed_endpoint(settings, storage) or vms.get("nfs", {}).get("private_dns"),
+        "rwx_filestore_path": path,
+        "rwx_filestore_id": storage.get(f"{settings.backend}/shared", {}).get("id"),
+        "efs_arn": storage.get("efs/shared", {}).get("arn"),
+        "aws_fsx_ontap_fsxadmin_password": MASK if "ontap/shared/password" in storage else None,
+        "jump_rwx_filestore_path": settings.jump_rwx_filestore_path if path and "jump" in vms else None,
+    }
+
+
+def _vm(settings: Settings, key: str, vms: Json) -> Json:
+    instance, public_ip = vms.get(key, {}), vms.get(f"{key}/address", {}).get("public_ip")
+    zone = "compute-1" if settings.location == "us-east-1" else f"{settings.location}.compute"
+    has_name = public_ip and public_ip != UNKNOWN
+    return {
+        f"{key}_private_ip": instance.get("private_ip"),
+        f"{key}_private_dns": instance.get("private_dns"),
+        f"{key}_admin_username": getattr(settings, f"{key}_vm_admin") if instance else None,
+        f"{key}_public_ip": public_ip,
+        f"{key}_public_dns": f"ec2-{public_ip.replace('.', '-')}.{zone}.amazonaws.com" if has_name else public_ip,
+    }
+
+
+def _server(settings: Settings, key: str, postgres: Json) -> Json:
+    server = dict(settings.servers[key])
+    return {
+        "server_name": settings.server_name(key),
+        "fqdn": postgres[key.lower()]["address"],
+        "admin": server["administrator_login"],
+        "password": MASK if f"{key.lower()}/password" in postgres else None,
+        "server_port": server["server_port"],
+        "ssl_enforcement_enabled": server["ssl_enforcement_enabled"],
+        "internal": False,
+    }

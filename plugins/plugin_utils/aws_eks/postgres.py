@@ -1,0 +1,51 @@
+"""What the PostgreSQL servers are to be."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .layout import Layout
+from .settings import Settings
+
+Json = dict[str, Any]
+
+# The module's option for each key of a server.
+_OPTIONS = {
+    "server_version": "version",
+    "allow_major_version_upgrade": "allow_major_upgrade",
+    "apply_immediately": "apply_immediately",
+    "instance_type": "instance_type",
+    "storage_size": "storage_size",
+    "storage_encrypted": "encrypted",
+    "kms_key_id": "kms_key",
+    "administrator_login": "login",
+    "server_port": "port",
+    "multi_az": "multi_az",
+    "deletion_protection": "deletion_protection",
+    "backup_retention_days": "backup_retention_days",
+}
+
+
+def postgres(settings: Settings, facts: Json, network: Json, secrets: Json) -> Json:
+    """The options of aws_postgres."""
+    layout, passwords = Layout(settings, facts, network), secrets.get("postgres", {})
+    return {
+        "servers": [_server(layout, key, dict(server), passwords.get(key)) for key, server in settings.servers.items()]
+    }
+
+
+def _server(layout: Layout, key: str, server: Json, password: str | None) -> Json:
+    settings, parameters = layout.settings, [dict(one) for one in server["parameters"]]
+    ssl = {"rds.force_ssl": str(int(server["ssl_enforcement_enabled"]))}
+    return {option: server[name] for name, option in _OPTIONS.items()} | {
+        "key": key.lower(),
+        "name": settings.server_name(key),
+        "password": password,
+        "subnets": layout.ids(layout.database_subnets),
+        "security_groups": layout.group_ids("aux", "workers"),
+        "public": bool(settings.public_cidrs(settings.postgres_public_access_cidrs)),
+        "parameters": {one["name"]: one["value"] for one in parameters} | ssl,
+        "at_reboot": [
+            one["name"] for one in parameters if one["apply_method"] == "pending-reboot" and one["name"] not in ssl
+        ],
+    }

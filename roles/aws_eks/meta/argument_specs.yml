@@ -1,0 +1,587 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: EKS with its network, storage, databases and add-ons
+    description:
+      - EKS with its network, storage, databases and add-ons.
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      aws_eks_tfvars:
+        description:
+          - One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory.
+          - Type C(str or list), default C(null).
+        type: raw
+      aws_eks_prefix:
+        description:
+          - Begins every name. With the region, it identifies the stack. Must be lower-case letters, digits
+            and hyphens, from a letter to a letter or digit, and at most 44 characters, and free of the
+            beginnings aws and sg-, which AWS reserves.
+          - Type C(str), required.
+        type: raw
+      aws_eks_location:
+        description:
+          - The region. Must be a region's name, such as us-east-1.
+          - Type C(str), default C("us-east-1").
+        type: raw
+      aws_eks_aws_profile:
+        description:
+          - A profile of the AWS configuration. Keys win over it.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_aws_shared_credentials_file:
+        description:
+          - A credentials file, in place of the usual one.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_aws_shared_credentials_files:
+        description:
+          - Or several. The last that has the profile is used.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_aws_access_key_id:
+        description:
+          - An access key. Without it or a profile, AWS_* are used.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_aws_secret_access_key:
+        description:
+          - Its secret.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_aws_session_token:
+        description:
+          - The token of temporary keys.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_iac_tooling:
+        description:
+          - Recorded in the build-info ConfigMap. With docker, the kubeconfig goes to /workspace.
+          - Type C(str), default C("terraform").
+        type: raw
+      aws_eks_vpc_id:
+        description:
+          - An existing VPC to build in. Must be an id such as vpc-0123456789abcdef0.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_final_snapshots:
+        description:
+          - Back a database or an ONTAP volume up before deleting it.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_vpc_cidr:
+        description:
+          - The block of a VPC that is made. Must be a block of /16 to /28.
+          - Type C(str), default C("192.168.0.0/16").
+        type: raw
+      aws_eks_subnets:
+        description:
+          - The blocks of the subnets to make, for public, private, control_plane and database. Without
+            public ones there is no gateway.
+          - 'Type C(dict), default C({"private": ["192.168.0.0/18"], "control_plane": ["192.168.130.0/28",
+            "192.168.130.16/28"], "public": ["192.168.129.0/25", "192.168.129.128/25"], "database": ["192.168.128.0/25",
+            "192.168.128.128/25"]}).'
+        type: raw
+      aws_eks_subnet_azs:
+        description:
+          - For each role, its subnets' zones, by name or id. Otherwise the region's are taken in order.
+          - Type C(dict), default C({}).
+        type: raw
+      aws_eks_subnet_ids:
+        description:
+          - For each role, existing subnets to use. With private ones, no gateway or route is made.
+          - Type C(dict), default C({}).
+        type: raw
+      aws_eks_nat_id:
+        description:
+          - An existing NAT gateway of vpc_id. Must be an id such as nat-0123456789abcdef0.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_security_group_id:
+        description:
+          - An existing group for the VMs, databases and endpoints. Must be an id such as sg-0123456789abcdef0.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_cluster_security_group_id:
+        description:
+          - An existing group for the control plane. Must be an id such as sg-0123456789abcdef0.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_workers_security_group_id:
+        description:
+          - An existing group for the nodes and what they use. Must be an id such as sg-0123456789abcdef0.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_vpc_private_endpoints_enabled:
+        description:
+          - Make the VPC endpoints.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_vpc_private_endpoints:
+        description:
+          - Each endpoint's type, Interface or Gateway. Must be at most 50 entries.
+          - 'Type C(dict), default C({"ec2": "Interface", "ecr.api": "Interface", "ecr.dkr": "Interface",
+            "s3": "Interface", "logs": "Interface", "sts": "Interface", "elasticloadbalancing": "Interface",
+            "autoscaling": "Interface"}).'
+        type: raw
+      aws_eks_default_public_access_cidrs:
+        description:
+          - Who may reach the API, the VMs and the databases from outside, unless set for each. Must be
+            at most 40 entries.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_default_private_access_cidrs:
+        description:
+          - Who may reach the API, the endpoints and the VMs from inside, beside the subnets. Must be
+            at most 40 entries.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_cluster_endpoint_public_access_cidrs:
+        description:
+          - Who may reach the API from outside. Must be at most 40 entries.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_cluster_endpoint_private_access_cidrs:
+        description:
+          - Who else may reach it from inside. Must be at most 40 entries.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_vpc_endpoint_private_access_cidrs:
+        description:
+          - Who else may reach the VPC endpoints. Must be at most 40 entries.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_vm_public_access_cidrs:
+        description:
+          - Who may SSH to a VM that has a public address. Must be at most 40 entries.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_vm_private_access_cidrs:
+        description:
+          - Who may SSH to a VM that has none. Must be at most 40 entries.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_postgres_public_access_cidrs:
+        description:
+          - Who may reach the databases from outside. Only [] keeps them private. Must be at most 40 entries.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_kubernetes_version:
+        description:
+          - Raise it by one minor version to upgrade. Without it, a new cluster gets 1.34 and keeps it.
+            Must be a version in quotes, such as "1.34".
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_cluster_api_mode:
+        description:
+          - Whether the API has a public address. If not, a run must start inside the network. Must be
+            one of public, private.
+          - Type C(str), default C("public").
+        type: raw
+      aws_eks_authentication_mode:
+        description:
+          - Where the cluster takes its users from. It can't go back from API. Must be one of API_AND_CONFIG_MAP,
+            API.
+          - Type C(str), default C("API_AND_CONFIG_MAP").
+        type: raw
+      aws_eks_admin_access_entry_role_arns:
+        description:
+          - The administrators, beside whoever built the cluster. Must be at most 100 entries.
+          - Type C(list), default C([]).
+        type: raw
+      aws_eks_cluster_enabled_log_types:
+        description:
+          - The control plane's logs to keep in CloudWatch, for 90 days.
+          - Type C(list), default C(null).
+        type: raw
+      aws_eks_cluster_service_ipv4_cidr:
+        description:
+          - The block of Services. It can't be changed.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_bootstrap_self_managed_addons:
+        description:
+          - Whether EKS installs its unmanaged CNI, DNS and proxy. It is read at creation only.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_cluster_iam_role_arn:
+        description:
+          - An existing role for the control plane. Must be an IAM role's ARN.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_workers_iam_role_arn:
+        description:
+          - An existing role for all nodes. Must be an IAM role's ARN.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_create_static_kubeconfig:
+        description:
+          - The kubeconfig holds a service account's token. Otherwise it runs aws eks get-token.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_autoscaling_enabled:
+        description:
+          - Make the autoscaler's role and tags, and leave the pools' sizes to it.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_enable_ebs_encryption:
+        description:
+          - Encrypt the disks of nodes and VMs.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_cluster_node_pool_mode:
+        description:
+          - Only repeated as an output.
+          - Type C(str), default C("default").
+        type: raw
+      aws_eks_enable_nist_features:
+        description:
+          - Only repeated as an output. It hardens nothing.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_create_default_nodepool:
+        description:
+          - Make the pool called default.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_default_nodepool_vm_type:
+        description:
+          - Its instance type. Must be an instance type, such as m6in.xlarge.
+          - Type C(str), default C("r6in.2xlarge").
+        type: raw
+      aws_eks_default_nodepool_cpu_type:
+        description:
+          - Its image family. A new pool gets AL2023 on x86.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_default_nodepool_os_disk_type:
+        description:
+          - Its disks' type. Must be one of gp3, gp2, io1.
+          - Type C(str), default C("gp2").
+        type: raw
+      aws_eks_default_nodepool_os_disk_size:
+        description:
+          - Their size in GiB.
+          - Type C(int), default C(200).
+        type: raw
+      aws_eks_default_nodepool_os_disk_iops:
+        description:
+          - Their IOPS, where the type takes any.
+          - Type C(int), default C(0).
+        type: raw
+      aws_eks_default_nodepool_node_count:
+        description:
+          - 'Its size: with autoscaling, at creation only. Must be from 0 to 10000.'
+          - Type C(int), default C(1).
+        type: raw
+      aws_eks_default_nodepool_min_nodes:
+        description:
+          - Its least size. Must be from 0 to 10000.
+          - Type C(int), default C(1).
+        type: raw
+      aws_eks_default_nodepool_max_nodes:
+        description:
+          - Its greatest size. Must be from 1 to 10000.
+          - Type C(int), default C(5).
+        type: raw
+      aws_eks_default_nodepool_taints:
+        description:
+          - Its taints, as KEY=VALUE:EFFECT. Must be at most 50 entries, and free of two with one key
+            and effect.
+          - Type C(list), default C([]).
+        type: raw
+      aws_eks_default_nodepool_labels:
+        description:
+          - Its labels. Must be at most 50 entries.
+          - 'Type C(dict), default C({"kubernetes.azure.com/mode": "system"}).'
+        type: raw
+      aws_eks_default_nodepool_custom_data:
+        description:
+          - A script to run on each node before it joins.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_default_nodepool_metadata_http_endpoint:
+        description:
+          - Its metadata service. Must be one of enabled, disabled.
+          - Type C(str), default C("enabled").
+        type: raw
+      aws_eks_default_nodepool_metadata_http_tokens:
+        description:
+          - That service's session tokens. Must be one of required, optional.
+          - Type C(str), default C("required").
+        type: raw
+      aws_eks_default_nodepool_metadata_http_put_response_hop_limit:
+        description:
+          - That service's hop limit. Must be from 1 to 64.
+          - Type C(int), default C(1).
+        type: raw
+      aws_eks_node_pools:
+        description:
+          - The other pools, in place of these four. Each needs vm_type, and takes cpu_type, node_taints,
+            node_labels and what the default pool takes, without that prefix. Must be at most 100 entries.
+          - 'Type C(dict), default C({"cas": {"vm_type": "r6idn.2xlarge", "max_nodes": 5, "node_taints":
+            ["workload.sas.com/class=cas:NoSchedule"], "node_labels": {"workload.sas.com/class": "cas"}},
+            "compute": {"vm_type": "m6idn.xlarge", "max_nodes": 5, "node_taints": ["workload.sas.com/class=compute:NoSchedule"],
+            "node_labels": {"workload.sas.com/class": "compute", "launcher.sas.com/prepullImage": "sas-programming-environment"}},
+            "stateless": {"vm_type": "m6in.xlarge", "max_nodes": 5, "node_taints": ["workload.sas.com/class=stateless:NoSchedule"],
+            "node_labels": {"workload.sas.com/class": "stateless"}}, "stateful": {"vm_type": "m6in.xlarge",
+            "max_nodes": 3, "node_taints": ["workload.sas.com/class=stateful:NoSchedule"], "node_labels":
+            {"workload.sas.com/class": "stateful"}}}).'
+        type: raw
+      aws_eks_storage_type:
+        description:
+          - standard is an NFS server VM, and ha is EFS or ONTAP. Must be one of standard, ha, none.
+          - Type C(str), default C("standard").
+        type: raw
+      aws_eks_storage_type_backend:
+        description:
+          - For ha, ontap. Anything else there means EFS. Must be one of nfs, efs, ontap, none.
+          - Type C(str), default C("nfs").
+        type: raw
+      aws_eks_efs_performance_mode:
+        description:
+          - It can't be changed. Must be one of generalPurpose, maxIO.
+          - Type C(str), default C("generalPurpose").
+        type: raw
+      aws_eks_efs_throughput_mode:
+        description:
+          - EFS's mode. Must be one of bursting, provisioned.
+          - Type C(str), default C("bursting").
+        type: raw
+      aws_eks_efs_throughput_rate:
+        description:
+          - In MiB/s, if provisioned. Must be from 1 to 1024.
+          - Type C(int), default C(1024).
+        type: raw
+      aws_eks_enable_efs_encryption:
+        description:
+          - Encrypt EFS. It can't be changed.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_aws_fsx_ontap_deployment_type:
+        description:
+          - MULTI_AZ_1 needs private subnets in two zones. It can't be changed. Must be one of SINGLE_AZ_1,
+            MULTI_AZ_1.
+          - Type C(str), default C("SINGLE_AZ_1").
+        type: raw
+      aws_eks_aws_fsx_ontap_file_system_storage_capacity:
+        description:
+          - In GiB. It only grows, by at least 10%. Must be from 1024 to 196608.
+          - Type C(int), default C(1024).
+        type: raw
+      aws_eks_aws_fsx_ontap_file_system_throughput_capacity:
+        description:
+          - In MB/s. Must be one of 128, 256, 512, 1024, 2048, 4096.
+          - Type C(int), default C(256).
+        type: raw
+      aws_eks_aws_fsx_ontap_fsxadmin_password:
+        description:
+          - Without it, one is generated. Must be 8 to 50 characters with a letter and a digit.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_aws_fsx_ontap_svmadmin_password:
+        description:
+          - Without it, vsadmin has none. Must be 8 to 50 characters with a letter and a digit.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_grant_fsx_to_caller:
+        description:
+          - With ONTAP, attach a policy for FSx to the user or role that runs this.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_ssh_public_key:
+        description:
+          - The VMs' key file. It is read only if there is a VM.
+          - Type C(str), default C("~/.ssh/id_rsa.pub").
+        type: raw
+      aws_eks_create_jump_vm:
+        description:
+          - Make a VM that mounts the shared storage.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_create_jump_public_ip:
+        description:
+          - Give it a public address.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_jump_vm_admin:
+        description:
+          - Its login. Must be a Linux user's name.
+          - Type C(str), default C("jumpuser").
+        type: raw
+      aws_eks_jump_vm_type:
+        description:
+          - Its instance type, of x86. Must be an instance type, such as m6in.xlarge.
+          - Type C(str), default C("m6in.xlarge").
+        type: raw
+      aws_eks_jump_rwx_filestore_path:
+        description:
+          - Where it mounts the storage. Must be an absolute path.
+          - Type C(str), default C("/viya-share").
+        type: raw
+      aws_eks_create_nfs_public_ip:
+        description:
+          - Give the NFS server a public address.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_nfs_vm_admin:
+        description:
+          - Its login. Must be a Linux user's name.
+          - Type C(str), default C("nfsuser").
+        type: raw
+      aws_eks_nfs_vm_type:
+        description:
+          - Its instance type, of x86. Must be an instance type, such as m6in.xlarge.
+          - Type C(str), default C("m6in.xlarge").
+        type: raw
+      aws_eks_nfs_raid_disk_size:
+        description:
+          - In GiB, for each of its four disks.
+          - Type C(int), default C(128).
+        type: raw
+      aws_eks_nfs_raid_disk_type:
+        description:
+          - Their type. Must be one of gp2, gp3, io1, io2, st1, sc1, standard.
+          - Type C(str), default C("gp2").
+        type: raw
+      aws_eks_nfs_raid_disk_iops:
+        description:
+          - Their IOPS, where the type takes any.
+          - Type C(int), default C(0).
+        type: raw
+      aws_eks_os_disk_size:
+        description:
+          - The VMs' root disks, in GiB. Must be from 8 to 16384.
+          - Type C(int), default C(64).
+        type: raw
+      aws_eks_os_disk_type:
+        description:
+          - Their type. Must be one of standard, gp2, gp3, io1, io2.
+          - Type C(str), default C("standard").
+        type: raw
+      aws_eks_os_disk_iops:
+        description:
+          - Their IOPS, where the type takes any.
+          - Type C(int), default C(0).
+        type: raw
+      aws_eks_os_disk_delete_on_termination:
+        description:
+          - Whether a root disk goes with its VM.
+          - Type C(bool), default C(true).
+        type: raw
+      aws_eks_postgres_server_defaults:
+        description:
+          - 'For all servers, over these: instance_type db.m6idn.xlarge, storage_size 128, backup_retention_days
+            7, administrator_login pgadmin, server_port 5432, ssl_enforcement_enabled true. At creation
+            only, server_version 15 and a generated administrator_password. Off or empty: storage_encrypted,
+            kms_key_id, multi_az, deletion_protection, parameters, apply_immediately, allow_major_version_upgrade.'
+          - Type C(dict), default C({}).
+        type: raw
+      aws_eks_postgres_servers:
+        description:
+          - A server for each key, with what differs from the defaults. Must be a mapping with the key
+            default, and at most 40 entries.
+          - Type C(dict), default C(null).
+        type: raw
+      aws_eks_addon_vpc_cni:
+        description:
+          - Let EKS manage the VPC CNI, with a role of its own.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_coredns:
+        description:
+          - Let EKS manage CoreDNS.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_kube_proxy:
+        description:
+          - Let EKS manage kube-proxy.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_ebs_csi:
+        description:
+          - The EBS CSI driver.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_efs_csi:
+        description:
+          - The EFS CSI driver.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_cluster_autoscaler:
+        description:
+          - The cluster autoscaler.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_load_balancer_controller:
+        description:
+          - The AWS Load Balancer Controller.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_metrics_server:
+        description:
+          - metrics-server.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_external_dns:
+        description:
+          - external-dns, for Route 53. It never deletes a record.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_nfs_csi:
+        description:
+          - The NFS CSI driver, for the NFS server or ONTAP.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_default_storage_class:
+        description:
+          - Make an encrypted class gp3 the default.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_addon_shared_storage_class:
+        description:
+          - A ReadWriteMany class, shared, on the shared storage.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_enable_tagged_default_storage_class:
+        description:
+          - Make TYPE-tagged the default class, in place of gp3. Its volumes get the tags.
+          - Type C(bool), default C(false).
+        type: raw
+      aws_eks_tagged_default_storage_class_volume_type:
+        description:
+          - That type. Must be one of gp2, gp3, io1, io2, st1, sc1, standard.
+          - Type C(str), default C("gp3").
+        type: raw
+      aws_eks_external_dns_zone_ids:
+        description:
+          - The hosted zones that external-dns may write to. With none, all. Must be at most 50 entries.
+          - Type C(list), default C([]).
+        type: raw
+      aws_eks_external_dns_domains:
+        description:
+          - The domains that it keeps to. Must be at most 50 entries.
+          - Type C(list), default C([]).
+        type: raw
+      aws_eks_addon_versions:
+        description:
+          - Versions of managed add-ons. Otherwise EKS's default is installed and kept while it fits.
+          - Type C(dict), default C({}).
+        type: raw
+      aws_eks_addon_chart_repository:
+        description:
+          - A mirror of all the add-ons' charts.
+          - Type C(str), default C(null).
+        type: raw
+      aws_eks_addon_charts:
+        description:
+          - For a charted add-on, its own repository, version, username, password, ca_file or values.
+          - Type C(dict), default C({}).
+        type: raw
+      aws_eks_tags:
+        description:
+          - Tags for everything. A change replaces the nodes, a third at a time. Must be at most 25 entries,
+            and free of keys that differ only in case.
+          - 'Type C(dict), default C({"project_name": "viya"}).'
+        type: raw

@@ -1,0 +1,30 @@
+---
+- name: Look at the account
+  when: __groundwork_state == 'present'
+  groundwork.platform.aws_network_info:
+    owner: "{{ __aws_eks_settings.owner }}"
+    region: "{{ __aws_eks_sign_in.region }}"
+    profile: "{{ __aws_eks_sign_in.profile }}"
+    credentials_files: "{{ __aws_eks_sign_in.credentials_files }}"
+    access_key: "{{ __aws_eks_sign_in.access_key }}"
+    secret_key: "{{ __aws_eks_sign_in.secret_key }}"
+    session_token: "{{ __aws_eks_sign_in.session_token }}"
+    vpc_id: "{{ __aws_eks_settings.vpc_id }}"
+    role_arns: "{{ [__aws_eks_settings.cluster_iam_role_arn, __aws_eks_settings.workers_iam_role_arn] | select }}"
+  register: __aws_eks_account
+
+- name: Stop if the inputs don't fit the account
+  when: __aws_eks_vetted.refusals | default([]) | length > 0
+  ansible.builtin.fail:
+    msg: |-
+      The inputs of {{ inventory_hostname }} don't fit the account, and nothing was changed:
+      {% for refusal in __aws_eks_vetted.refusals %}
+        - aws_eks: {{ refusal }}
+      {% endfor %}
+
+- name: Plan each part
+  ansible.builtin.import_tasks: parts.yml
+
+- name: Hand in the parts' plans
+  ansible.builtin.set_fact:
+    __groundwork_results: "{{ __groundwork_results | default({}) | combine({'aws_eks': __aws_eks_results}) }}" # noqa: var-naming[no-role-prefix]

@@ -1,0 +1,76 @@
+---
+__aws_eks_settings: "{{ __groundwork_inputs.settings.aws_eks }}"
+
+# The part roles in the order of what needs what, each with the first word of its keys.
+__aws_eks_parts:
+  aws_network: network
+  eks_cluster: cluster
+  aws_postgres: postgres
+  aws_storage: storage
+  aws_instances: vms
+  eks_objects: objects
+  eks_addons: addons
+
+__aws_eks_results:
+  - "{{ __aws_eks_vetted }}"
+  - "{{ aws_network_result }}"
+  - "{{ eks_cluster_result }}"
+  - "{{ aws_postgres_result }}"
+  - "{{ aws_storage_result }}"
+  - "{{ aws_instances_result }}"
+  - "{{ eks_objects_result }}"
+  - "{{ eks_addons_result }}"
+
+# The order of a build. What is slow is started early, and joined only where it is needed.
+__aws_eks_build:
+  - {role: aws_network, wait: false}
+  - {role: eks_cluster, wait: false}
+  - {role: aws_postgres, wait: false}
+  - {role: aws_network}
+  - {role: aws_storage}
+  - {role: aws_instances}
+  - {role: eks_cluster}
+  - {role: eks_objects}
+  - {role: eks_addons}
+  - {role: aws_postgres}
+# ONTAP takes longer than all the rest. In two zones, it can start only once the route tables are there.
+__aws_eks_build_with_ontap:
+  - {role: aws_network, wait: false}
+  - {role: aws_storage, wait: false}
+  - {role: eks_cluster, wait: false}
+  - {role: aws_postgres, wait: false}
+  - {role: aws_network}
+  - {role: aws_storage, wait: false}
+  - {role: eks_cluster}
+  - {role: eks_addons}
+  - {role: aws_storage}
+  - {role: aws_instances}
+  - {role: eks_objects}
+  - {role: aws_postgres}
+
+__aws_eks_steps:
+  plan: "{{ __aws_eks_parts | dict2items(key_name='role') }}"
+  apply: "{{ __aws_eks_build_with_ontap if __aws_eks_settings.backend == 'ontap' else __aws_eks_build }}"
+  prune: "{{ __aws_eks_parts | dict2items(key_name='role') | reverse }}"
+# The keys that this pass is to change.
+__aws_eks_due: >-
+  {{ __groundwork_plan.changes.aws_eks
+     | selectattr('action', '==' if __groundwork_pass == 'prune' else '!=', 'delete') | map(attribute='key') }}
+
+__aws_eks_secrets: >-
+  {{ lookup('groundwork.platform.secret_input', 'aws_eks', 'secrets')
+     if __aws_eks_settings.has_secrets | default(false) else {} }}
+__aws_eks_sign_in:
+  region: "{{ __aws_eks_settings.location }}"
+  profile: "{{ __aws_eks_settings.aws_profile }}"
+  credentials_files: "{{ __aws_eks_settings.credentials_files }}"
+  access_key: "{{ __aws_eks_settings.aws_access_key_id }}"
+  secret_key: >-
+    {{ __aws_eks_settings.aws_secret_access_key
+       and lookup('groundwork.platform.secret_input', 'aws_eks', 'aws_secret_access_key') }}
+  session_token: >-
+    {{ __aws_eks_settings.aws_session_token
+       and lookup('groundwork.platform.secret_input', 'aws_eks', 'aws_session_token') }}
+
+__aws_eks_facts: "{{ __aws_eks_account.facts | default({}) }}"
+__aws_eks_vetted: "{{ __aws_eks_settings | groundwork.platform.aws_eks_problems(__aws_eks_facts) }}"

@@ -1,0 +1,9 @@
+---
+- name: The first objects, and the storage classes
+  # Nothing is wanted on a destroy: what is inside goes with the cluster.
+  when: eks_objects_wanted | length > 0
+  groundwork.platform.eks_objects:
+    part: objects
+    objects: "{{ eks_objects_wanted.objects }}"
+    build_info: "{{ eks_objects_wanted.build_info | default(omit) }}"
+  register: eks_objects_result
