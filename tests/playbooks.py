@@ -10,12 +10,15 @@ from pathlib import Path
 
 import yaml
 
+from tests import warm
 from tests.lab.oci import COMPARTMENT, REGION, TENANCY
 
 ROOT = Path(__file__).resolve().parent.parent
 NEWEST = Path(sys.executable).parent
 OLDEST = ROOT / ".tools" / "oldest" / "bin"
 HELMS = {"helm 4": ROOT / ".tools/conda/bin/helm", "helm 3": ROOT / ".tools/helm3/bin/helm"}
+# Ansible otherwise looks for a task's result a thousand times a second.
+SELDOM_POLLING = {"ANSIBLE_INTERNAL_POLL_INTERVAL": "0.01"}
 
 IMAGE_URI = "https://objectstorage.example.com/p/first-secret-token/n/lab/b/images/o/agent.iso"
 INPUTS = {
@@ -52,6 +55,8 @@ class Project:
     """An inventory in a folder of its own, with the host `cluster` in the group oci_openshift."""
 
     group = "oci_openshift"
+    # What tests/warm.py imports ahead for this stack.
+    sdks = ("oci.core", "oci.dns", "oci.identity", "oci.load_balancer", "oci.object_storage", "oci.work_requests")
 
     def __init__(self, lab, directory, bin_dir=NEWEST):
         self.lab = lab
@@ -109,7 +114,7 @@ class Project:
     def start(self, playbook, *arguments, **run_settings):
         return subprocess.Popen(
             self.command(playbook, *arguments, **run_settings),
-            env=self.env,
+            env=SELDOM_POLLING | self.env,
             cwd=self.directory,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -120,11 +125,15 @@ class Project:
     def run(self, playbook, *arguments, fails=False, **run_settings):
         """Run to the end. The lab's request log then holds this run alone."""
         self.forget_requests()
-        process = self.start(playbook, *arguments, **run_settings)
-        output, _ = process.communicate()
-        assert (process.returncode != 0) == fails, output
+        if warm.suits(self.env):
+            command = self.command(playbook, *arguments, **run_settings)
+            code, output = warm.run(command, SELDOM_POLLING | self.env, self.directory, self.sdks)
+        else:
+            process = self.start(playbook, *arguments, **run_settings)
+            output, code = process.communicate()[0], process.returncode
+        assert (code != 0) == fails, output
         assert "Traceback" not in output, output
-        return Run(process.returncode, output)
+        return Run(code, output)
 
     def site(self, *arguments, **options):
         return self.run("site.yml", *arguments, **options)
@@ -161,6 +170,7 @@ class ClusterProject(Project):
     """The same, with the host in the group helm_releases and pointed at a lab cluster."""
 
     group = "helm_releases"
+    sdks = ()
 
     def point_at_lab(self):
         self.variables = self.hosts["cluster"] = {"groundwork_kubeconfig": str(self.lab.kubeconfig)}
