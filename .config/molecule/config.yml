@@ -1,9 +1,11 @@
 ---
 # Shared by all scenarios. Each gets a lab of its own, which `create` starts and `destroy` stops.
+# A scenario that needs only a part of the lab names it in ansible.env.LAB_ONLY, the value of the lab's --only.
 prerun: false
 ansible:
   env:
     ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections:${MOLECULE_PROJECT_DIRECTORY}/.tools/collections
+    ANSIBLE_INTERNAL_POLL_INTERVAL: "0.01"
     AWS_EC2_METADATA_DISABLED: "true"
   playbooks:
     create: ../shared/create.yml

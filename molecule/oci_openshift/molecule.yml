@@ -1,6 +1,8 @@
 ---
 # The stack's role on its own: a private cluster, from variables alone.
 ansible:
+  env:
+    LAB_ONLY: oci
   executor:
     args:
       ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/oci_openshift/inventory"]

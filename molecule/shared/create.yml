@@ -6,6 +6,8 @@
   tasks:
     - name: Start it
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.lab, up, --dir, "{{ scratch }}/lab"]
+        argv: "{{ [ansible_playbook_python, '-m', 'tests.lab', 'up', '--dir', scratch ~ '/lab'] + (['--only'] + parts if parts else []) }}"
         chdir: "{{ project }}"
       changed_when: true
+      vars:
+        parts: "{{ lookup('ansible.builtin.env', 'LAB_ONLY') | split }}"

@@ -18,8 +18,8 @@
         - name: Check that the lab is empty
           ansible.builtin.assert:
             that:
-              - lab_holds == {}
-              - lab_releases == []
+              - "'OCI_ENDPOINT_URL' not in lab_env or lab_holds == {}"
+              - "'LAB_KUBECONFIG' not in lab_env or lab_releases == []"
       always:
         - name: Stop the lab
           ansible.builtin.command:
