@@ -9,17 +9,18 @@ import pytest
 from tests.integration.tenancy import essence, get, nodes, operations
 from tests.integration.test_changes import SECOND_IMAGE
 from tests.lab.oci import Fault
+from tests.variants import exhaustive
 
 WRITE = r"(?!Get|List|Head).*"
 UNKNOWN_TAG = "Failed to validate tags: TagNamespace openshift-demo does not exists"
 
 
 def kill_points(writes, sample):
-    """A seeded few of a run's writes, or all of them with GROUNDWORK_SWEEP=all."""
-    points = range(writes)
-    return (
-        points if os.environ.get("GROUNDWORK_SWEEP") == "all" else sorted(random.Random(writes).sample(points, sample))
-    )
+    """A seeded few of a run's writes, of which `make test` takes one, or all of them with GROUNDWORK_SWEEP=all."""
+    if os.environ.get("GROUNDWORK_SWEEP") == "all":
+        return range(writes)
+    first, *others = random.Random(writes).sample(range(writes), sample)
+    return [first, *map(exhaustive, others)]
 
 
 def kill_after(project, operation, playbook="site.yml", skip=0, **settings):
@@ -168,7 +169,7 @@ def test_tags_go_last_and_one_at_a_time_though_deletion_is_slow_and_throttled(bu
     assert lab.snapshot() == {}
 
 
-@pytest.mark.parametrize("step", ["UpdateTag", "DeleteTag", "UpdateTagNamespace"])
+@pytest.mark.parametrize("step", [exhaustive("UpdateTag"), "DeleteTag", "UpdateTagNamespace"])
 def test_a_build_after_a_stopped_destroy_reuses_the_retired_namespace(built, lab, first_build, step):
     namespace = get(lab, "tags/namespace")["id"]
     lab.configure(times={"tag_delete": 3600 if step == "DeleteTag" else 0})

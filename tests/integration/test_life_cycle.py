@@ -10,6 +10,7 @@ from tests.integration.tenancy import addresses, backends, get, ids, key_of, nod
 from tests.lab.oci import COMPARTMENT, HOME_REGION, OTHER_COMPARTMENT, Fault
 from tests.parity.terraform import CASES, needs_shared
 from tests.playbooks import INPUTS
+from tests.variants import exhaustive
 
 
 @needs_shared
@@ -82,7 +83,7 @@ def test_only_a_private_zone_waits_for_the_resolver(project, lab):
     assert "waiting for the VCN's DNS resolver; last seen: PROVISIONING" in run.text
 
 
-@pytest.mark.parametrize(("control_plane", "compute"), [(1, 0), (3, 0), (3, 1)])
+@pytest.mark.parametrize(("control_plane", "compute"), [(1, 0), exhaustive(3, 0), exhaustive(3, 1)])
 def test_every_control_plane_node_is_an_ingress_backend(project, lab, control_plane, compute):
     project.set(control_plane_count=control_plane, compute_count=compute)
     project.site()

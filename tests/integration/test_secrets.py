@@ -11,14 +11,16 @@ from tests.integration.test_bad_input import TFVARS
 from tests.integration.test_changes import SECOND_IMAGE
 from tests.lab.oci import Fault
 from tests.playbooks import IMAGE_URI, NEWEST, OLDEST, Project
+from tests.variants import exhaustive
 
 PASS_PHRASE = "marker-pass-phrase"
+VERSIONS = ["ansible-core 2.19", "newest"]
 LOUD = ("--diff", "-vvvvv")
 SECRETS = ["first-secret-token", "second-secret-token", PASS_PHRASE]
 SECRETS += [base64.b64encode(secret.encode()).decode().rstrip("=") for secret in (IMAGE_URI, SECOND_IMAGE, PASS_PHRASE)]
 
 
-@pytest.fixture(params=[OLDEST, NEWEST], ids=["ansible-core 2.19", "newest"])
+@pytest.fixture
 def project(request, lab, tmp_path):
     key = serialization.load_pem_private_key(lab.key_file.read_bytes(), None)
     locked = serialization.BestAvailableEncryption(PASS_PHRASE.encode())
@@ -43,6 +45,7 @@ def assert_kept(project, *texts):
         assert [secret for secret in SECRETS if secret in text] == []
 
 
+@pytest.mark.parametrize("project", [OLDEST, exhaustive(NEWEST)], ids=VERSIONS, indirect=True)
 def test_no_secret_shows_in_a_plan_build_rotation_failure_or_destroy(project, lab):
     seen = []
 
@@ -70,6 +73,7 @@ def test_no_secret_shows_in_a_plan_build_rotation_failure_or_destroy(project, la
     assert_kept(project, *seen, *(str(write.body) for write in lab.writes()))
 
 
+@pytest.mark.parametrize("project", [exhaustive(OLDEST), NEWEST], ids=VERSIONS, indirect=True)
 def test_no_secret_shows_in_a_complaint_about_it(project):
     project.set(image_source_uri=IMAGE_URI.removeprefix("https://"))
     not_a_url = project.refused(*LOUD)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.lab.kube import CHARTS, ChartServer, KubeError, KubeLab, Webhook
+from tests.variants import exhaustive
 
 HELM = {"helm3": str(Path(__file__).resolve().parents[2] / ".tools/helm3/bin/helm"), "helm4": "helm"}
 DEFAULT = "/api/v1/namespaces/default"
@@ -26,7 +27,7 @@ def cluster(running):
     return running
 
 
-@pytest.fixture(params=HELM)
+@pytest.fixture(params=[exhaustive("helm3"), "helm4"])
 def helm(request, running, tmp_path):
     homes = {f"HELM_{kind}_HOME": str(tmp_path / kind) for kind in ("CACHE", "CONFIG", "DATA")}
     env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), **homes}

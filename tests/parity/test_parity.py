@@ -13,6 +13,7 @@ from tests.parity.differences import compare, unexplained, unused
 from tests.parity.facts import facts, holdings
 from tests.parity.terraform import CASES, MODULE, Terraform, needs_shared
 from tests.playbooks import Project
+from tests.variants import exhaustive
 
 pytestmark = needs_shared
 
@@ -99,7 +100,7 @@ def test_the_unusual_case_leaves_no_variable_at_its_default():
             assert json.loads(default[1]) != UNUSUAL[name], name
 
 
-@pytest.mark.parametrize("case", ["public", "private", "unusual"])
+@pytest.mark.parametrize("case", ["public", exhaustive("private"), "unusual"])
 def test_both_build_the_same_but_for_the_known_differences(build, case):
     theirs, ours = build(case)
     found = compare(theirs.facts(), ours.facts())
@@ -162,7 +163,7 @@ def api_sources(lab):
     return [rule["source"] for rule in group["rules"] if rule.get("tcpOptions") == port]
 
 
-@pytest.mark.parametrize("case", ["public", "private"])
+@pytest.mark.parametrize("case", [exhaustive("public"), "private"])
 def test_a_cluster_that_terraform_built_is_taken_over_in_place(lab, project, tmp_path, case):
     tfvars = CASES / f"{case}.tfvars"
     outputs = apply_terraform(lab, tmp_path / "terraform", tfvars).outputs()

@@ -2,9 +2,10 @@ import pytest
 
 from tests.lab.kube import ChartServer, KubeLab
 from tests.playbooks import HELMS, ClusterProject
+from tests.variants import exhaustive
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def running_cluster(tmp_path_factory):
     with KubeLab(tmp_path_factory.mktemp("cluster")) as cluster:
         yield cluster
@@ -28,6 +29,7 @@ def project(cluster, tmp_path):
     return ClusterProject(cluster, tmp_path)
 
 
-@pytest.fixture(params=HELMS)
+@pytest.fixture(params=["helm 4", exhaustive("helm 3")])
 def either_helm(request, project):
+    """Mark a test `helms_differ` to have `make test` run it with Helm 3 too."""
     project.variables["groundwork_helm_binary"] = str(HELMS[request.param])

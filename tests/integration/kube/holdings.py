@@ -4,12 +4,16 @@ import base64
 import importlib
 import json
 
+import pytest
 import yaml
 
 from tests.lab.kube import CHARTS
+from tests.playbooks import HELMS
 
 WIDGETS = "/apis/lab.example.org/v1/namespaces/apps/widgets"
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+
+helms_differ = pytest.mark.parametrize("either_helm", HELMS, indirect=True)
 
 
 def release(name, chart, **options):

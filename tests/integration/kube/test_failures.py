@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.integration.kube.holdings import WIDGETS, make_namespace, path, release, releases, uid, widget
+from tests.integration.kube.holdings import WIDGETS, helms_differ, make_namespace, path, release, releases, uid, widget
 from tests.lab.kube import CHARTS
 from tests.waiting import until
 
@@ -48,6 +48,7 @@ def test_a_failed_release_is_tried_again_with_the_same_input(project, cluster):
     project.assert_settled()
 
 
+@helms_differ
 def test_a_failure_is_rolled_back_on_request_and_still_explained(project, cluster):
     project.want(release("web", "app"))
     project.site()

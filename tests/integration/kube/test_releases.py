@@ -8,6 +8,7 @@ from tests.integration.kube.holdings import (
     CRDS,
     WIDGETS,
     first_write,
+    helms_differ,
     make_namespace,
     path,
     release,
@@ -22,6 +23,7 @@ from tests.playbooks import HELMS
 pytestmark = pytest.mark.usefixtures("either_helm")
 
 
+@helms_differ
 def test_charts_of_every_source_are_planned_installed_kept_and_destroyed(project, cluster, charts):
     login = {"username": charts.username, "password": charts.password}
     project.want(
@@ -172,6 +174,7 @@ def test_somebody_elses_release_or_object_is_taken_over_only_on_request(project,
     assert cluster.get("/api/v1/namespaces/apps")["status"]["phase"] == "Active"
 
 
+@helms_differ
 def test_a_release_made_by_one_helm_is_unchanged_under_the_other_and_upgrades(project, cluster):
     project.want(release("web", "app"))
     project.site()
