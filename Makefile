@@ -1,16 +1,28 @@
 PYTHON ?= python3
 UV := .tools/bootstrap/bin/uv
 IN_ENV := . .tools/env &&
+# One more than there are cores, since many tests wait for a time-out.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+MARKS ?= not exhaustive
+# Scenarios that repeat `default` and the integration tests, which `make test` leaves to `make test-all`.
+REPEATS ?= oci_openshift
 
-.PHONY: setup demo test lint molecule lab-up lab-down generate bench
+.PHONY: setup demo test test-all lint molecule pytest lab-up lab-down generate bench
 
 setup: .tools/env
 
 demo: lab-up
 	@$(IN_ENV) . .lab/env && python -m tests.lab.demo
 
-test: lint molecule .tools/oldest/done .tools/helm3/done
-	$(IN_ENV) pytest --quiet --numprocesses auto
+# Lint and then Molecule run beside pytest.
+test: setup .tools/oldest/done .tools/helm3/done
+	@$(MAKE) --no-print-directory --jobs=2 --keep-going --output-sync=target pytest lint molecule EXCLUDE="$(REPEATS)"
+
+test-all:
+	@GROUNDWORK_START=cold $(MAKE) --no-print-directory test MARKS= REPEATS=
+
+pytest: setup .tools/oldest/done .tools/helm3/done
+	$(IN_ENV) pytest --quiet --numprocesses $(WORKERS) --dist worksteal -m "$(MARKS)"
 
 lint: setup
 	$(IN_ENV) ruff check && ruff format --check && mypy
@@ -18,7 +30,7 @@ lint: setup
 	$(IN_ENV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck --no-check-extra-docs-refs collections/ansible_collections/groundwork/platform
 
 molecule: setup
-	$(IN_ENV) molecule test --all
+	$(IN_ENV) molecule test --all $(addprefix --exclude ,$(EXCLUDE))
 
 lab-up: setup
 	@$(IN_ENV) python -m tests.lab up
