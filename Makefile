@@ -68,6 +68,16 @@ bench: setup
 	$(UV) pip install --quiet --compile-bytecode --python .tools/oldest --requirement $<
 	@touch $@
 
+# cloud-init's schema, from the system's own package. It needs no root. Without apt, the test that reads it skips.
+APT := apt-get -qq -o Dir::State::Lists=$(CURDIR)/.tools/cloud-init/apt -o Dir::Cache=$(CURDIR)/.tools/cloud-init/apt
+test: $(if $(shell command -v apt-get),.tools/cloud-init/schema.json)
+.tools/cloud-init/schema.json:
+	rm -rf $(@D) && mkdir -p $(@D)/apt/partial
+	-$(APT) update
+	cd $(@D)/apt && { $(APT) download cloud-init-base 2>/dev/null || $(APT) download cloud-init; } && dpkg-deb --extract *.deb files
+	mv $(@D)/apt/files/usr/lib/python3/dist-packages/cloudinit/config/schemas/schema-cloud-config-v1.json $@
+	rm -rf $(@D)/apt
+
 # Only these are kept: each collection on the path slows Ansible's tools down.
 .tools/collections/done: tools/collections.txt .tools/venv/done
 	rm -rf .tools/collections && mkdir -p .tools/collections/ansible_collections
