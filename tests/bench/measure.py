@@ -1,6 +1,7 @@
-"""Measuring one command."""
+"""Measuring one command, and two in turn."""
 
 import os
+import statistics
 import subprocess
 import time
 from contextlib import suppress
@@ -41,3 +42,26 @@ class Side:
             time.sleep(0.02)
         assert process.returncode == 0, f"{self.name} failed"
         return peak / 1e6
+
+
+def beside_plan(both, labs, rounds, max_megabytes):
+    """Times ours and `tofu plan` on built stacks. Prints the table, and returns whether the goals hold."""
+    met = True
+    print(f"Nothing to do, medians of {rounds} rounds")
+    print(f"{'latency':>8} {'':10} {'wall s':>7} {'CPU s':>6} {'requests':>9} {'peak MB':>8}")
+    for latency in (0, 0.1):
+        for lab in labs:
+            lab.configure(latency=latency)
+        samples = [[side.time() for side in both] for _ in range(rounds)]
+        rows = [
+            [*map(statistics.median, zip(*runs, strict=True)), side.megabytes()]
+            for side, *runs in zip(both, *samples, strict=True)
+        ]
+        for side, (wall, cpu, requests, megabytes) in zip(both, rows, strict=True):
+            print(f"{latency * 1000:5.0f} ms {side.name:10} {wall:7.2f} {cpu:6.2f} {requests:9.0f} {megabytes:8.0f}")
+        assert not any(lab.writes() for lab in labs)
+        wall, cpu, requests, megabytes = (ours / theirs for ours, theirs in zip(*rows, strict=True))
+        print(f"{'':8} {'ratio':10} {wall:7.2f} {cpu:6.2f} {requests:9.2f} {megabytes:8.2f}")
+        met &= wall <= 1 and rows[0][3] < max_megabytes
+    print(f"No slower than tofu plan, and under {max_megabytes} MB: {'yes' if met else 'NO'}")
+    return met

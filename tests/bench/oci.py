@@ -1,11 +1,10 @@
 """The OCI stack beside OpenTofu and Oracle's provider."""
 
-import statistics
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench.measure import Side
+from tests.bench.measure import Side, beside_plan
 from tests.lab.oci import REAL_TIMES, OciLab
 from tests.parity.terraform import CASES, Terraform
 from tests.playbooks import Project
@@ -34,31 +33,12 @@ def sides(project, terraform, *tofu_arguments):
 
 def nothing_to_do(rounds):
     """Prints the table, and returns whether the goals hold."""
-    met = True
     with ExitStack() as stack:
         project, terraform = two_labs(stack)
         project.site()
         terraform.apply()
         both = sides(project, terraform, "plan", "-detailed-exitcode")
-        print(f"Nothing to do, medians of {rounds} rounds")
-        print(f"{'latency':>8} {'':10} {'wall s':>7} {'CPU s':>6} {'requests':>9} {'peak MB':>8}")
-        for latency in (0, 0.1):
-            for lab in (project.lab, terraform.lab):
-                lab.configure(latency=latency)
-            samples = [[side.time() for side in both] for _ in range(rounds)]
-            rows = [
-                [*map(statistics.median, zip(*runs, strict=True)), side.megabytes()]
-                for side, *runs in zip(both, *samples, strict=True)
-            ]
-            for side, (wall, cpu, requests, megabytes) in zip(both, rows, strict=True):
-                print(
-                    f"{latency * 1000:5.0f} ms {side.name:10} {wall:7.2f} {cpu:6.2f} {requests:9.0f} {megabytes:8.0f}"
-                )
-            assert project.lab.writes() == terraform.lab.writes() == []
-            print(f"{'':8} {'ratio':10} {rows[0][0] / rows[1][0]:7.2f}")
-            met &= rows[0][0] <= rows[1][0] and rows[0][3] < MAX_MEGABYTES
-    print(f"No slower than tofu plan, and under {MAX_MEGABYTES} MB: {'yes' if met else 'NO'}")
-    return met
+        return beside_plan(both, (project.lab, terraform.lab), rounds, MAX_MEGABYTES)
 
 
 def build():

@@ -81,6 +81,13 @@ def describe_file_systems(aws: Account, params: Json) -> Json:
 
 
 @handles("efs")
+def describe_lifecycle_configuration(aws: Account, params: Json) -> Json:
+    """A file system made through the API has none, and the lab can't be given one."""
+    _system(aws, params["FileSystemId"])
+    return {"LifecyclePolicies": []}
+
+
+@handles("efs")
 def update_file_system(aws: Account, params: Json) -> Json:
     system = _ready_system(aws, params["FileSystemId"])
     values = {"ThroughputMode": params.get("ThroughputMode", system["ThroughputMode"]), RATE: params.get(RATE)}

@@ -69,6 +69,12 @@ def get_group_query(aws: Account, params: Json) -> Json:
 
 
 @handle
+def get_group_configuration(aws: Account, params: Json) -> Json:
+    """AWS refuses this for a group that is made by a query, as all of the lab's are."""
+    raise AwsError("BadRequestException", f"The group {_find(aws, params)['Name']} has no configuration.")
+
+
+@handle
 def update_group_query(aws: Account, params: Json) -> Json:
     _find(aws, params)["ResourceQuery"] = _check_query(params["ResourceQuery"])
     return get_group_query(aws, params)
