@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 
 from tests import warm
-from tests.lab.oci import COMPARTMENT, REGION, TENANCY
+from tests.lab.oci import COMPARTMENT, REGION, TENANCY, Fault
 
 ROOT = Path(__file__).resolve().parent.parent
 NEWEST = Path(sys.executable).parent
@@ -55,6 +55,8 @@ class Project:
     """An inventory in a folder of its own, with the host `cluster` in the group oci_openshift."""
 
     group = "oci_openshift"
+    also_in = ()
+    fault = Fault
     # What tests/warm.py imports ahead for this stack.
     sdks = ("oci.core", "oci.dns", "oci.identity", "oci.load_balancer", "oci.object_storage", "oci.work_requests")
 
@@ -98,7 +100,8 @@ class Project:
         return path
 
     def command(self, playbook, *arguments, **run_settings):
-        inventory = self.write("inventory/hosts.yml", yaml.safe_dump({self.group: {"hosts": self.hosts}}))
+        groups = {self.group: {"hosts": self.hosts}} | {name: {"children": {self.group: {}}} for name in self.also_in}
+        inventory = self.write("inventory/hosts.yml", yaml.safe_dump(groups))
         # A wait that can never end should fail a test, not stall it for an hour.
         run_settings = {"wait_timeout": self.wait_timeout} | run_settings
         extra = [part for name, value in run_settings.items() for part in ("-e", f"groundwork_{name}={value}")]

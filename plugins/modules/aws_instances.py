@@ -11,7 +11,7 @@ version_added: 0.1.0
 author: The groundwork.platform maintainers
 description:
   - An instance whose subnet, encryption or O(instances[].setup) changes gets a successor, which takes
-    its disks and its Elastic IP. Deleting a disk, or an instance that has any, needs O(allow_delete).
+    its disks and its Elastic IP. That, and deleting a disk or an instance that has any, needs O(allow_delete).
   - Its keys are C(KEY), C(KEY/key_pair), C(KEY/disk/DEVICE) and C(KEY/address).
 extends_documentation_fragment:
   - groundwork.platform.aws

@@ -77,6 +77,11 @@ options:
         type: list
         elements: str
         required: true
+      may_stay_in:
+        description: Other subnets. A server can't move, so one that is in these stays.
+        type: list
+        elements: str
+        default: []
       security_groups:
         description: The ids of its security groups.
         type: list

@@ -47,6 +47,10 @@ options:
         type: list
         elements: str
         required: true
+      zones:
+        description: Those subnets' zones, so that a change of zone is refused in the plan.
+        type: list
+        elements: str
       security_groups:
         description: The ids of its security groups.
         type: list
@@ -321,7 +325,8 @@ access:
   description: The wanted C(version), and a C(kubeconfig) for the Kubernetes modules. That is a private
     file which goes when the playbook ends, so it is null unless the module runs in Ansible's own process.
     While the cluster or the caller's access is only planned, it is the placeholder that those modules
-    take for no cluster. C(has_entry) is false if the caller has no access entry.
+    take for no cluster. C(has_entry) is false if the caller has no access entry. C(credentials_file)
+    is the one that was used.
   returned: success
 """
 

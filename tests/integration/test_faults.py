@@ -32,7 +32,7 @@ def kill_after(project, operation, playbook="site.yml", skip=0, **settings):
         process.kill()
         process.wait()
 
-    project.lab.inject(Fault(operation, skip=skip, after=kill))
+    project.lab.inject(project.fault(operation, skip=skip, after=kill))
     process = project.start(playbook, **settings)
     output = process.stdout.read()
     process.stdout.close()

@@ -65,6 +65,8 @@ class Cloud:
         self.region: str = self.sign_in.region
         # Values that an error must not repeat, beside the options that are secret.
         self.secrets: set[str] = {self.sign_in.params[name] or "" for name in ("secret_key", "session_token")}
+        # Set once this call has given the caller more rights, which take a while to be known.
+        self.has_new_rights = False
         self.remember = Once()
         # A session can't make two clients at once.
         self._lock = threading.Lock()
@@ -150,5 +152,6 @@ class Cloud:
             yield
         except (botocore.exceptions.BotoCoreError, botocore.exceptions.ClientError) as error:
             reason, code, cause = explained(error)
+            cause = Cause.MISSING if self.has_new_rights and code.startswith("AccessDenied") else cause
             name = getattr(error, "operation_name", operation)
             raise AwsError(f"{service}:{name}", Redactor(self.secrets)(reason), code, cause) from None

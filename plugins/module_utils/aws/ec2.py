@@ -11,6 +11,9 @@ from .cloud import Cloud, filters
 from .resource import Resource
 from .tags import Tags, as_list, as_mapping, tag_changes
 
+# For a kind whose create has no token and no unique name: the search by tag may lag this long.
+SEARCH_LAG_SECONDS = 30
+
 
 def tagged(**tags_by_type: Tags) -> list[Fields]:
     return [
@@ -27,14 +30,29 @@ def retag_companion(cloud: Cloud, description: Fields, id_: str, wanted: Tags) -
         cloud.call("ec2", "create_tags", Resources=[id_], Tags=as_list(to_set))
 
 
-def unavailable(cloud: Cloud, instance_type: str) -> list[str]:
-    def offered() -> list[Fields]:
-        wanted = filters({"instance-type": instance_type})
-        return cloud.items("ec2", "describe_instance_type_offerings", "InstanceTypeOfferings", Filters=wanted)
+def unfit_type(cloud: Cloud, instance_type: str, architecture: str, zone: str | None = None) -> list[str]:
+    """Why an image of this architecture can't start on this type, in this zone or in any."""
 
-    if cloud.remember(("offered", instance_type), offered):
-        return []
-    return [f"{cloud.region} does not offer the instance type {instance_type}"]
+    def look() -> tuple[list[str], list[str]]:
+        named = {"Filters": filters({"instance-type": instance_type})}
+        offers = cloud.items(
+            "ec2",
+            "describe_instance_type_offerings",
+            "InstanceTypeOfferings",
+            LocationType="availability-zone",
+            **named,
+        )
+        types = cloud.items("ec2", "describe_instance_types", "InstanceTypes", **named)
+        return [one["Location"] for one in offers], [
+            name for one in types for name in one["ProcessorInfo"]["SupportedArchitectures"]
+        ]
+
+    zones, architectures = cloud.remember(("instance type", instance_type), look)
+    if not zones or (zone and zone not in zones):
+        return [f"{zone or cloud.region} does not offer the instance type {instance_type}"]
+    return (
+        [] if architecture in architectures else [f"{instance_type} can't run its image, which is for {architecture}"]
+    )
 
 
 class Ec2Resource(Resource, ABC):

@@ -11,7 +11,7 @@ from .sdk import botocore
 
 _THROTTLED = re.compile(r"Throttl|RequestLimitExceeded|TooManyRequests|SlowDown")
 _MISSING = re.compile(r"NotFound|NoSuchEntity")
-_REPEATED = re.compile(r"Duplicate|Already(Exists|Associated)|ResourceExists|NotAttached")
+_REPEATED = re.compile(r"Duplicate|Already(Exists|Associated)|ResourceExists|NotAttached|Subnet\.Conflict")
 _BUSY = re.compile(
     r"InUse|DependencyViolation|DeleteConflict|ConcurrentModification|OperationAborted"
     r"|Incorrect\w*State|InvalidDB\w+State|^InvalidState"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -15,6 +14,7 @@ from ..reconcile.model import Fields, Found, Kind, State
 from ..reconcile.parallel import side_by_side
 from ..waiting import NotYet
 from .cloud import LAG_SECONDS, Cloud
+from .errors import AwsError
 from .tags import Tags, as_mapping
 
 # What Terraform appends to a name_prefix.
@@ -27,6 +27,7 @@ def without_suffix(name: str) -> str:
 
 class Lifecycle(Kind, ABC):
     quick = True
+    successor_keeps_the_name = True
     service: ClassVar[str]
     # Where the API's description of one holds these.
     id_field: ClassVar[str]
@@ -120,14 +121,18 @@ class Lifecycle(Kind, ABC):
         what = f"{self.label} {found.name}"
 
         def visible() -> Found:
-            if fresh := self.fresh(found):
-                return fresh
-            raise NotYet("AWS does not list it")
+            fresh = self.fresh(found)
+            if fresh is None:
+                raise NotYet("AWS does not list it")
+            try:
+                if fresh.state is State.READY:
+                    self.read(fresh)
+            except AwsError as error:
+                raise NotYet(error) if error.is_absence else error from None
+            return fresh
 
         def ready() -> Found:
             fresh = self.cloud.wait(what, visible, LAG_SECONDS)
-            if fresh.state is State.READY:
-                self.read(fresh)
             seen = ": ".join(filter(None, [fresh.status, self.trouble(fresh.data)]))
             if fresh.state is State.BUSY:
                 raise NotYet(seen)
@@ -143,7 +148,7 @@ class Lifecycle(Kind, ABC):
         def start() -> None:
             fresh = self.fresh(found)
             if fresh and fresh.state is not State.DYING:
-                self.send_delete(replace(fresh, data=found.data | fresh.data))
+                self.send_delete(fresh)
 
         def gone() -> None:
             if fresh := self.fresh(found):

@@ -16,9 +16,6 @@ from .errors import AwsError, Cause
 from .lifecycle import Lifecycle
 from .tags import Tags, managed, marked, tag_changes
 
-# How long to look for the outcome of a create that got no answer, before it is sent again.
-SECOND_LOOK_SECONDS = 3
-
 
 class Resource(Lifecycle, ABC):
     # Mappings and lists in which others may have entries too. Ours are listed in a tag.
@@ -26,6 +23,8 @@ class Resource(Lifecycle, ABC):
     # Fields that only the create call takes, or that can't be read back.
     create_only: ClassVar[tuple[str, ...]] = ()
     has_name_tag: ClassVar[bool] = True
+    # How long to look for the outcome of a create that got no answer. Most are refused if they are sent twice.
+    second_look_seconds: ClassVar[float] = 1
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -106,7 +105,7 @@ class Resource(Lifecycle, ABC):
             nonlocal unanswered
             if unanswered:
                 with suppress(TimedOut):
-                    return self.cloud.wait(f"{self.label} {want.name}", made, SECOND_LOOK_SECONDS)
+                    return self.cloud.wait(f"{self.label} {want.name}", made, self.second_look_seconds)
             try:
                 return self.as_found(self.send_create(want, self._tags(want), parent), parent)
             except AwsError as error:

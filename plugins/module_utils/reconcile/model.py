@@ -92,6 +92,8 @@ class Kind(ABC):
     uses: ClassVar[tuple[type[Kind], ...]] = ()
     # A change to one of these fields makes a successor, and the old resource goes in the prune.
     replaced_by: ClassVar[tuple[str, ...]] = ()
+    # If so, one with our tags and another name is a copy, and never a predecessor.
+    successor_keeps_the_name: ClassVar[bool] = False
     # A change to one of these is refused: no successor could stand beside the old resource.
     fixed: ClassVar[tuple[str, ...]] = ()
     # What is lost with it. If set, a deletion needs leave.

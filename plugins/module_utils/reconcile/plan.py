@@ -78,6 +78,9 @@ class Plan:
             self.changes.append(Change("create", kind, want.key, want.name, want))
             return
         ours = [one for one in self._by_key[kind, parent, want.key] if one.usable]
+        if kind.successor_keeps_the_name and any(one.name == want.name for one in ours):
+            self._copies.update(one for one in ours if one.name != want.name)
+            ours = [one for one in ours if one.name == want.name]
         compared = {one: kind.compare(one, want) for one in ours}
         forced = {one: _touching(kind.replaced_by, found) for one, found in compared.items()}
         self._outdated.update({one: forcing for one, forcing in forced.items() if forcing})
@@ -142,7 +145,8 @@ class Plan:
             if key is None or not going:
                 continue
             live = [one for one in going if one.usable]
-            if len(live) > 1 and not kind.replaced_by:
+            has_copies = kind.successor_keeps_the_name and len({one.name for one in live}) > 1
+            if has_copies or (len(live) > 1 and not kind.replaced_by):
                 self._refuse_twins(key, live)
             for one in going:
                 forcing = self._outdated.get(one, [])

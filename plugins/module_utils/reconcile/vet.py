@@ -10,6 +10,7 @@ from .model import Change, State
 from .parallel import side_by_side
 from .plan import Plan
 from .report import describe
+from .values import UNKNOWN
 
 
 def vet(plan: Plan, *, allow_delete: Collection[str], destroying: bool) -> None:
@@ -46,4 +47,6 @@ def hold_to(plan: Plan, changes: Iterable[Change], planned: list[dict[str, Any]]
 
 
 def _within(change: Change, fields: set[str]) -> bool:
-    return all(difference.minor or difference.field in fields for difference in change.differences)
+    # A mapping's key, too, may have been known only after apply.
+    open_ended = tuple(field.removesuffix(UNKNOWN) for field in fields if field.endswith(f".{UNKNOWN}"))
+    return all(one.minor or one.field in fields or one.field.startswith(open_ended) for one in change.differences)

@@ -28,7 +28,7 @@ def warnings(settings: Settings) -> Iterator[str]:
     if settings.servers and settings.postgres_public_access_cidrs is None and settings.default_public_access_cidrs:
         yield (
             "default_public_access_cidrs also gives the databases a public address."
-            " postgres_public_access_cidrs = [] keeps new ones private."
+            " postgres_public_access_cidrs = [] keeps them private."
         )
     for key, server in settings.servers.items():
         if server.options:

@@ -28,6 +28,7 @@ def cluster(settings: Settings, facts: Json, network: Json) -> Json:
             "role": settings.cluster_iam_role_arn or "cluster",
             "vpc_id": layout.vpc_id,
             "subnets": layout.ids(layout.subnets("control_plane")),
+            "zones": [subnet.zone for subnet in layout.subnets("control_plane")],
             "security_groups": layout.group_ids("cluster"),
             "public_cidrs": settings.api_public_cidrs,
             "service_cidr": settings.cluster_service_ipv4_cidr,

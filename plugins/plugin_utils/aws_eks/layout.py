@@ -61,13 +61,25 @@ class Layout:
         return list(dict.fromkeys(subnet.cidr for subnet in self.own["public"] + self.own["private"]))
 
     @property
+    def has_public_databases(self) -> bool:
+        return bool(self.settings.servers and self.settings.public_cidrs(self.settings.postgres_public_access_cidrs))
+
+    @property
     def database_subnets(self) -> list[Subnet]:
-        is_public = self.settings.public_cidrs(self.settings.postgres_public_access_cidrs)
-        return self.own["public"] if is_public and self.own["public"] else self.subnets("database")
+        return self.own["public"] if self.has_public_databases and self.own["public"] else self.subnets("database")
+
+    @property
+    def internet_gateway(self) -> str | None:
+        """The id of the VPC's own, or the key of one to make."""
+        return self.vpc.get("internet_gateway") or ("internet" if self.makes_nat or self.made("public") else None)
 
     @property
     def makes_nat(self) -> bool:
         return self.settings.scenario < 2 and not self.settings.nat_id and bool(self.own["public"])
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.settings.scenario < 2 and not self.settings.nat_id and not self.makes_nat
 
     def made_id(self, key: str, output: str = "id") -> Any:
         return self._network.get(key, {}).get(output, UNKNOWN)
@@ -168,8 +180,7 @@ class Layout:
                 yield f"EKS puts no control plane in {zone} ({self.facts['zones'][zone]}). Choose others in subnet_azs"
         for vm in (vm for vm, public in settings.vms.items() if public and not self.own["public"]):
             yield f"create_{vm}_public_ip needs a public subnet"
-        has_way_out = (
-            settings.scenario > 1 or settings.nat_id or self.makes_nat or settings.vpc_private_endpoints_enabled
-        )
-        if not has_way_out:
+        if self.has_public_databases and not self.internet_gateway:
+            yield "a database with a public address needs an internet gateway. Set postgres_public_access_cidrs = []"
+        if self.is_sealed and not settings.vpc_private_endpoints_enabled:
             yield "with no public subnet, no nat_id and no endpoints, the nodes could not join"

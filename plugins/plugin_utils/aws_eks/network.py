@@ -18,7 +18,11 @@ def problems(settings: Settings, facts: Json) -> Json:
     """What a look at the account shows to be wrong with the inputs, and notes for the plan."""
     layout = Layout(settings, facts)
     refusals = layout.problems()
-    return {"changes": [], "refusals": refusals, "notes": [] if refusals else _notes(layout)}
+    return {
+        "changes": [],
+        "refusals": refusals,
+        "notes": [] if refusals else _their_rules(layout) + _missing_endpoints(layout),
+    }
 
 
 def leftovers(identity: Identity) -> Json:
@@ -32,7 +36,7 @@ def network(settings: Settings, facts: Json) -> Json:
     return leftovers(settings) | {
         "vpc": None if settings.vpc_id else {"name": f"{prefix}-vpc", "cidr": settings.vpc_cidr},
         "subnets": _subnets(layout),
-        "internet_gateway": prefix if layout.makes_nat and not layout.vpc.get("internet_gateway") else None,
+        "internet_gateway": prefix if layout.internet_gateway == "internet" else None,
         "nat_gateway": {"name": f"{prefix}-{public[0].zone}", "subnet": public[0].handle} if layout.makes_nat else None,
         "route_tables": _route_tables(layout) if settings.scenario < 2 else [],
         "security_groups": [group for group in _groups(layout) if not getattr(settings, GROUP_INPUTS[group["key"]])],
@@ -59,7 +63,7 @@ def _subnets(layout: Layout) -> list[Json]:
 
 def _route_tables(layout: Layout) -> list[Json]:
     ways_out = {
-        ("public",): layout.vpc.get("internet_gateway") or ("internet" if layout.makes_nat else None),
+        ("public",): layout.internet_gateway,
         ("private", "database", "control_plane"): "nat" if layout.makes_nat else layout.settings.nat_id,
     }
     return [
@@ -142,7 +146,16 @@ def _endpoints(layout: Layout) -> list[Json]:
     ]
 
 
-def _notes(layout: Layout) -> list[str]:
+def _missing_endpoints(layout: Layout) -> list[str]:
+    needed = {"ec2": "Interface", "ecr.api": "Interface", "ecr.dkr": "Interface", "s3": "Gateway"}
+    missing = [
+        f"{name} = {kind}" for name, kind in needed.items() if layout.settings.vpc_private_endpoints.get(name) != kind
+    ]
+    note = f"with no NAT gateway, nodes join only if vpc_private_endpoints also has {', '.join(missing)}"
+    return [note] if missing and layout.is_sealed else []
+
+
+def _their_rules(layout: Layout) -> list[str]:
     """What the user's own groups must let in, since we never write to them."""
 
     def text(rule: Json) -> str:

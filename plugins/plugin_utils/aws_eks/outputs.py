@@ -53,7 +53,10 @@ def files(identity: Identity) -> Json:
 def secrets(settings: Settings, cluster: Json, storage: Json, postgres: Json) -> Json:
     """Where the secret outputs are to be read from."""
     command = ["aws", "--region", settings.location, "eks", "get-token", "--cluster-name", settings.cluster_name]
-    variables = {"AWS_PROFILE": settings.aws_profile}
+    variables = {
+        "AWS_PROFILE": settings.aws_profile,
+        "AWS_SHARED_CREDENTIALS_FILE": cluster["access"]["credentials_file"],
+    }
     account, secret = admin_names(settings.prefix)
     passwords = [(["aws_fsx_ontap_fsxadmin_password"], storage.get("ontap/shared/password"))]
     passwords += [

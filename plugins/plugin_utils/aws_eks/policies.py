@@ -67,7 +67,7 @@ def fsx_ontap(partition: str) -> Json:
         ),
         _allow(
             _named("fsx:", "CreateVolume UpdateVolume DeleteVolume ListTagsForResource")
-            + _named("fsx:", "CreateStorageVirtualMachine DeleteStorageVirtualMachine"),
+            + _named("fsx:", "CreateStorageVirtualMachine DeleteStorageVirtualMachine UpdateStorageVirtualMachine"),
             [f"arn:{partition}:fsx:*:*:*/*"],
         ),
     )

@@ -43,7 +43,8 @@ def _server(layout: Layout, key: str, server: Json, password: str | None) -> Jso
         "password": password,
         "subnets": layout.ids(layout.database_subnets),
         "security_groups": layout.group_ids("aux", "workers"),
-        "public": bool(settings.public_cidrs(settings.postgres_public_access_cidrs)),
+        "public": layout.has_public_databases,
+        "may_stay_in": [] if layout.has_public_databases else layout.ids(layout.own["public"]),
         "parameters": {one["name"]: one["value"] for one in parameters} | ssl,
         "at_reboot": [
             one["name"] for one in parameters if one["apply_method"] == "pending-reboot" and one["name"] not in ssl

@@ -156,23 +156,23 @@ def _explain(prefix: str, model: type[Inputs], given: dict[str, Given], problem:
         )
     if entry is None and problem["input"] is None:
         return f"{variable} {reason}"
-    hidden = is_secret(field) or any(map(_names_a_password, inside))
+    hidden = is_secret(field) or _could_show_a_secret(field, problem)
     value = MASK if hidden else _short(entry.value if entry and not inside else problem["input"])
     origin = (f" ({entry.origin})" if entry.origin else "") if entry else " (the default)"
     return f"{variable}{place} = {value}{origin}: {reason}"
 
 
-def _names_a_password(key: Any) -> bool:
-    # A misspelt one too.
-    return "pass" in str(key).lower()
+def _could_show_a_secret(field: FieldInfo, problem: Any) -> bool:
+    """Of an input with a password somewhere inside, only another key's own value is shown."""
+    is_a_part = isinstance(problem["input"], dict | list) or problem["type"] in ("dict_type", "model_type")
+    return _holds_a_secret(field.annotation) and (is_a_part or any("password" in str(step) for step in problem["loc"]))
 
 
-def _without_passwords(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: MASK if _names_a_password(key) else _without_passwords(item) for key, item in value.items()}
-    return list(map(_without_passwords, value)) if isinstance(value, list) else value
+def _holds_a_secret(kind: Any) -> bool:
+    inner = [field.annotation for field in getattr(kind, "model_fields", {}).values()]
+    return kind is SecretStr or any(map(_holds_a_secret, (*get_args(kind), *inner)))
 
 
 def _short(value: Any) -> str:
-    text = json.dumps(_without_passwords(value), ensure_ascii=False, default=str)
+    text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= 120 else f"{text[:117]}..."

@@ -46,10 +46,15 @@ def zones(aws: Account) -> list[Json]:
     ]
 
 
-def instance_types() -> dict[str, Json]:
+def instance_types(aws: Account) -> dict[str, Json]:
     from moto.ec2.models.instance_types import INSTANCE_TYPES
 
-    return INSTANCE_TYPES
+    return INSTANCE_TYPES | {old: INSTANCE_TYPES[like] | {"InstanceType": old} for old, like in _retired(aws).items()}
+
+
+def _retired(aws: Account) -> dict[str, str]:
+    """A lab that still offers Kubernetes 1.31 also has this type of those days, where a later one is."""
+    return {"p2.8xlarge": "g4dn.8xlarge"} if "1.31" in aws.settings.versions else {}
 
 
 @handles("ec2")
@@ -66,7 +71,7 @@ def describe_availability_zones(aws: Account, params: Json) -> Json:
 
 @handles("ec2")
 def describe_instance_types(aws: Account, params: Json) -> Json:
-    known = instance_types()
+    known = instance_types(aws)
     if unknown := sorted(set(params.get("InstanceTypes", [])) - known.keys()):
         raise AwsError("InvalidInstanceType", f"The following supplied instance types do not exist: {unknown}")
     found = [known[name] for name in params.get("InstanceTypes") or known]
@@ -79,4 +84,6 @@ def describe_instance_type_offerings(aws: Account, params: Json) -> Json:
 
     kind = params.get("LocationType", "region")
     found = [{**each, "LocationType": kind} for each in INSTANCE_TYPE_OFFERINGS[kind][REGION]]
+    for old, like in _retired(aws).items():
+        found += [each | {"InstanceType": old} for each in found if each["InstanceType"] == like]
     return filtered("DescribeInstanceTypeOfferings", "InstanceTypeOfferings", found, params)

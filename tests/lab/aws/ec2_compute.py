@@ -24,8 +24,8 @@ def _require_instance(aws: Account, key: str, *states: str, code: str = "Incorre
     return instance
 
 
-def _check_type(name: str) -> None:
-    if name not in instance_types():
+def _check_type(aws: Account, name: str) -> None:
+    if name not in instance_types(aws):
         raise AwsError("InvalidParameterValue", f"Invalid value '{name}' for InstanceType.")
 
 
@@ -57,7 +57,7 @@ def import_key_pair(aws: Account, params: Json) -> Json:
 def run_instances(aws: Account, params: Json) -> Json:
     if params.get("ImageId") not in aws.ec2.amis:
         raise AwsError("InvalidAMIID.NotFound", f"The image id '[{params.get('ImageId')}]' does not exist")
-    _check_type(params.get("InstanceType", "m1.small"))
+    _check_type(aws, params.get("InstanceType", "m1.small"))
     check_launch(params)
     if "KeyName" in params:
         aws.moto.call("ec2", "DescribeKeyPairs", {"KeyNames": [params["KeyName"]]})
@@ -135,7 +135,7 @@ def modify_instance_attribute(aws: Account, params: Json) -> Json:
     if pick(params, "InstanceType", "UserData") or params.get("Attribute") in ("instanceType", "userData"):
         _require_instance(aws, key, "stopped")
     if "InstanceType" in params:
-        _check_type(params["InstanceType"]["Value"])
+        _check_type(aws, params["InstanceType"]["Value"])
     if "UserData" in params:  # moto decodes it twice.
         params["UserData"]["Value"] = b64encode(params["UserData"]["Value"])
     if "Groups" in params:

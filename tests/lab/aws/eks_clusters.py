@@ -225,6 +225,11 @@ def _new_vpc_config(aws: Account, cluster: Json, change: Json) -> Json:
     _check_endpoint(config)
     if _check_network(aws, config) != old["vpcId"]:
         raise invalid("The subnets must belong to the cluster's VPC")
+    before, after = (
+        {each.availability_zone for each in interfaces.subnets(aws, one["subnetIds"])} for one in (old, config)
+    )
+    if before != after:
+        raise invalid("Provided subnets belong to other AZs than those of the cluster's creation")
     lists = ("subnetIds", "securityGroupIds", "publicAccessCidrs")
     return config | {name: old[name] for name in lists if set(old[name]) == set(config[name])}
 

@@ -40,11 +40,11 @@ def _check_image(image: str, version: str) -> None:
         raise invalid(f"AMI Type {image} is only supported for kubernetes versions 1.32 or earlier")
 
 
-def _check_types(names: list[str], image: str) -> None:
+def _check_types(aws: Account, names: list[str], image: str) -> None:
     for name in names:
-        if name not in instance_types():
+        if name not in instance_types(aws):
             raise invalid(f"The following supplied instance types do not exist: [{name}]")
-        arm = "arm64" in instance_types()[name]["ProcessorInfo"]["SupportedArchitectures"]
+        arm = "arm64" in instance_types(aws)[name]["ProcessorInfo"]["SupportedArchitectures"]
         if image != "CUSTOM" and arm != ("ARM" in image):
             raise invalid(f"[{name}] is not a valid instance type for requested amiType {image}")
 
@@ -128,7 +128,7 @@ def create_nodegroup(aws: Account, params: Json) -> Json:
         "security_groups": _security_groups(aws, cluster, data),
     }
     _check_image(group["amiType"], cluster["version"])
-    _check_types(group.get("instanceTypes") or [data["InstanceType"]], group["amiType"])
+    _check_types(aws, group.get("instanceTypes") or [data["InstanceType"]], group["amiType"])
     _check_taints(params.get("taints", []))
     cluster["groups"][name] = group
     eks_access.add_node_entry(aws, cluster, group["nodeRole"])
@@ -221,3 +221,10 @@ def delete_nodegroup(aws: Account, params: Json) -> Json:
         group["status"] = "DELETING"
         aws.begin(group["arn"], "node_group_delete", _deleted, cluster_of(aws, params), group)
     return {"nodegroup": group}
+
+
+@handles("eks")
+def list_fargate_profiles(aws: Account, params: Json) -> Json:
+    """None can be made here."""
+    cluster_of(aws, params)
+    return {"fargateProfileNames": []}

@@ -1,6 +1,7 @@
 """What every request goes through: credentials, the log, faults and idempotency tokens."""
 
 import copy
+import json
 import re
 import sys
 import time
@@ -45,10 +46,13 @@ class Gateway:
         self.account = account
         self.faults = Faults()
         self.requests: list[Record] = []
+        self.holdings: Callable[[], list[str]] = list
         self.on_request: Callable[[Record], object] = lambda _: None
 
     def answer(self, method: str, target: str, headers: Any, body: bytes) -> wire.Reply | None:
         """The reply, or None if it is to be lost."""
+        if target == "/_lab/holdings":
+            return 200, {"Content-Type": "application/json"}, json.dumps(self.holdings()).encode()
         protocol = "json" if "X-Amz-Target" in headers or not body.startswith(b"Action=") else "query"
         try:
             if not (scope := SCOPE.search(headers.get("Authorization", ""))):

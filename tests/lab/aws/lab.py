@@ -61,6 +61,7 @@ class AwsLab:
         self._builder = identity.new_user(self._aws, identity.USER)
         self._somebody = identity.new_user(self._aws, "somebody", by_hand=True)
         self._initial = set(holdings(self._aws))
+        self._gateway.holdings = self.holdings
         self._server = Server(self._gateway)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()

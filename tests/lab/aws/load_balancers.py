@@ -35,7 +35,8 @@ def delete_load_balancer(aws: Account, params: Json) -> Json:
 def create_v2(aws: Account, params: Json) -> Json:
     result = aws.moto.call("elbv2", "CreateLoadBalancer", params)
     arn = result["LoadBalancers"][0]["LoadBalancerArn"]
-    _plug(aws, arn, arn.partition("/")[2], params)
+    kind = "net" if params.get("Type") == "network" else "app"
+    _plug(aws, arn, f"{kind}/{params['Name']}/{arn.rpartition('/')[2]}", params)
     return result
 
 

@@ -25,8 +25,9 @@ DEFAULTS = {
     "PreferredMaintenanceWindow": "sun:09:00-sun:09:30",
     "PubliclyAccessible": False,
     "StorageEncrypted": False,
-    "StorageType": "gp2",
+    "StorageType": "gp3",
 }
+STRIPED_GIB = 400
 # These wait for the maintenance window unless ApplyImmediately is set. Other changes never wait.
 DEFERRED = ("AllocatedStorage", "DBInstanceClass", "EngineVersion", "MultiAZ", "StorageType", "Iops")
 AT_ONCE = (
@@ -38,6 +39,7 @@ AT_ONCE = (
     "PreferredMaintenanceWindow",
     "PubliclyAccessible",
 )
+FILTERS = {"db-instance-id": ("DBInstanceIdentifier", "DBInstanceArn"), "dbi-resource-id": ("DbiResourceId",)}
 DAY = 24 * 60
 
 
@@ -61,7 +63,7 @@ def _check(database: Json, password: str | None) -> None:
         raise AwsError(
             "InvalidParameterValue", f"The parameter MasterUserPassword is not a valid password: use {rule}."
         )
-    if not database["DBInstanceClass"].startswith("db."):
+    if not rds_engines.CLASSES.fullmatch(database["DBInstanceClass"]):
         raise AwsError("InvalidParameterValue", f"Invalid DB Instance class: {database['DBInstanceClass']}")
     if database.get("AllocatedStorage", 0) < 20 or not 1150 <= database["Port"] <= 65535:
         raise AwsError("InvalidParameterValue", "Storage must be at least 20 GiB, and the port from 1150 to 65535.")
@@ -120,6 +122,7 @@ def create_db_instance(aws: Account, params: Json) -> Json:
         "DBInstanceArn": arn,
         "DbiResourceId": f"db-{secrets.token_hex(13).upper()}",
         "DBInstanceStatus": "creating",
+        "Iops": 12000 if database["AllocatedStorage"] >= STRIPED_GIB else 3000,
         "EngineVersion": version,
         "AvailabilityZone": subnet["SubnetAvailabilityZone"]["Name"],
         "PreferredMaintenanceWindow": database["PreferredMaintenanceWindow"].lower(),
@@ -148,9 +151,9 @@ def create_db_instance(aws: Account, params: Json) -> Json:
 def describe_db_instances(aws: Account, params: Json) -> Json:
     found = listed(aws, "databases", params.get("DBInstanceIdentifier"))
     for each in params.get("Filters", []):
-        if each["Name"] != "db-instance-id":
+        if each["Name"] not in FILTERS:
             raise not_emulated(f"the filter {each['Name']}")
-        found = [item for item in found if {item["DBInstanceIdentifier"], item["DBInstanceArn"]} & set(each["Values"])]
+        found = [item for item in found if any(item[key] in each["Values"] for key in FILTERS[each["Name"]])]
     for item in found:
         aws.look(item["DBInstanceArn"])
     return {"DBInstances": [_shown(aws, each) for each in found]}
@@ -162,6 +165,8 @@ def _pending(database: Json, params: Json) -> Json:
     if asked.get("AllocatedStorage", size) < size:
         raise _combination("Invalid storage size: the allocated storage cannot be reduced.")
     if asked.get("AllocatedStorage", size) > size:
+        if ("Iops" in asked) != (size >= STRIPED_GIB):
+            raise _combination(f"Iops must be given with a new size from {STRIPED_GIB} GiB on, and not below that.")
         asked["AllocatedStorage"] = max(asked["AllocatedStorage"], math.ceil(size * 11 / 10))
     if "EngineVersion" in asked:
         same = asked["EngineVersion"] == version.partition(".")[0]

@@ -1,5 +1,7 @@
 """The PostgreSQL versions and parameters that RDS offers here: a small part of the real lists."""
 
+import re
+
 from .account import Account, handles
 from .errors import AwsError
 from .wire import Json
@@ -12,6 +14,7 @@ VERSIONS = {
     "16": ("16.4", "16.8", "16.9"),
     "17": ("17.2", "17.4", "17.5"),
 }
+CLASSES = re.compile(r"db\.(t3|t4g|[mr](5|6g|6i|6idn|7g|7i))\.(micro|small|medium|large|\d*xlarge)")
 STATIC = """autovacuum_max_workers huge_pages max_connections max_files_per_process max_locks_per_transaction
 max_logical_replication_workers max_pred_locks_per_transaction max_prepared_transactions max_replication_slots
 max_wal_senders max_worker_processes pg_stat_statements.max rds.logical_replication shared_buffers
@@ -85,3 +88,10 @@ def describe_db_engine_versions(aws: Account, params: Json) -> Json:
 def describe_engine_default_parameters(aws: Account, params: Json) -> Json:
     check_family(params["DBParameterGroupFamily"])
     return {"EngineDefaults": params | {"Marker": None, "Parameters": list(map(default_parameter, sorted(PARAMETERS)))}}
+
+
+@handles("rds")
+def describe_orderable_db_instance_options(aws: Account, params: Json) -> Json:
+    which = {"Engine": "postgres", "DBInstanceClass": params["DBInstanceClass"]}
+    versions = [one for minors in VERSIONS.values() for one in minors if CLASSES.fullmatch(which["DBInstanceClass"])]
+    return {"OrderableDBInstanceOptions": [which | {"EngineVersion": one} for one in versions]}

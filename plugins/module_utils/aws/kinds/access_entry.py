@@ -63,6 +63,13 @@ class AccessEntry(EksResource):
             ]
         return [] if self.wanted else ["it is the last administrator"]
 
+    def objections_to_creating(self, want: Want) -> list[str]:
+        account, kind, name = Caller(want.name).principal
+        if account != self.cloud.caller.account or kind not in ("role", "user") or want.fields["creator"]:
+            return []
+        arn = self.cloud.get("iam", f"get_{kind}", **{f"{kind.title()}Name": name}).get(kind.title(), {}).get("Arn")
+        return [] if arn == want.name else [f"there is no {want.name}" + (f". Did you mean {arn}?" if arn else "")]
+
     def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
         assert parent
         reply = self.call(

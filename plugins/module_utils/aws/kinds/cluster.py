@@ -29,7 +29,7 @@ class Cluster(EksResource):
     uses = (Role, LogGroup)
     holds = "everything that runs in it"
     fixed = ("name", "role", "vpc", "service_cidr")
-    create_only = ("self_managed_addons",)
+    create_only = ("self_managed_addons", "zones")
     shown = ("version", "public_cidrs")
     outputs = ("id", "arn", "endpoint", "certificate_authority", "issuer", "security_group")
 
@@ -84,6 +84,10 @@ class Cluster(EksResource):
 
     def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
         objections = self._objections_to_upgrading(have, wanted["version"]) if "version" in changed else []
+        if "subnets" in changed and "zones" in wanted:
+            subnets = self.cloud.items("ec2", "describe_subnets", "Subnets", SubnetIds=changed["subnets"])
+            if (zones := sorted({one["AvailabilityZone"] for one in subnets})) != sorted(set(wanted["zones"])):
+                objections.append(f"its subnets must stay in just these zones: {', '.join(zones)}")
         old, new = changed.get("authentication_mode"), wanted["authentication_mode"]
         if old and AUTHENTICATION_MODES.index(new) - AUTHENTICATION_MODES.index(old) != 1:
             order = ", then ".join(AUTHENTICATION_MODES)
@@ -95,7 +99,11 @@ class Cluster(EksResource):
         others = [
             one["nodegroupName"] for one in self.node_groups(have) if one.get("tags", {}).get(marks.OWNER) != owner
         ]
-        return [f"it has node groups that are not ours ({', '.join(others)}). Delete those first"] if others else []
+        others += self.items("list_fargate_profiles", "fargateProfileNames", clusterName=have.id)
+        objections = ["its deletion protection is on"] if have.data.get("deletionProtection") else []
+        if others:
+            objections.append(f"it has node groups or Fargate profiles that are not ours: {', '.join(others)}")
+        return objections
 
     def node_groups(self, cluster: Found) -> list[Fields]:
         def describe(name: str) -> Fields | None:

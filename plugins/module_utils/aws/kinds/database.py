@@ -33,6 +33,16 @@ def _numbers(version: str) -> list[int]:
     return [int(part) for part in version.split("-")[0].split(".")]
 
 
+def _provisioned_iops(database: Fields) -> int | None:
+    """RDS wants them again with a new size, and refuses them for gp3 below 400 GiB."""
+    kind = database.get("StorageType", "")
+    return (
+        database.get("Iops")
+        if kind.startswith("io") or (kind == "gp3" and database["AllocatedStorage"] >= 400)
+        else None
+    )
+
+
 class Database(RdsResource, PasswordHolder):
     label = "database"
     quick = False
@@ -55,7 +65,7 @@ class Database(RdsResource, PasswordHolder):
 
     def view(self, have: Found, want: Want) -> Fields:
         # A change that waits for the maintenance window is not asked for again.
-        data = have.data | have.data.get("PendingModifiedValues", {})
+        data = have.data | ({} if want.fields["apply_immediately"] else have.data.get("PendingModifiedValues", {}))
         return (
             {name: data.get(field) for name, field in _PLAIN.items()}
             | self.password_view(have)
@@ -86,7 +96,7 @@ class Database(RdsResource, PasswordHolder):
         version = want.fields["version"]
         offered = [one["EngineVersion"] for one in self._versions()]
         if any(f"{one}.".startswith(f"{version}.") for one in offered):
-            return []
+            return self._class_not_on_offer(want.fields)
         majors = ", ".join(sorted(set(map(major, offered)), key=int))
         return [f"RDS does not offer PostgreSQL {version}. Its major versions are {majors}"]
 
@@ -94,7 +104,7 @@ class Database(RdsResource, PasswordHolder):
         if changed and have.status in ("stopped", "stopping"):
             return ["it is stopped, and RDS changes only a running one"]
         if "version" not in changed:
-            return []
+            return self._class_not_on_offer(wanted) if "instance_type" in changed else []
         old, new = changed["version"], wanted["version"]
         if not self._upgrade_target(old, new):
             return [f"RDS has no upgrade from PostgreSQL {old} to {new}"]
@@ -105,11 +115,11 @@ class Database(RdsResource, PasswordHolder):
         return []
 
     def objections_to_deleting(self, have: Found) -> list[str]:
-        return (
-            ["its deletion_protection is on. Turn that off in a run of its own"]
-            if have.data["DeletionProtection"]
-            else []
-        )
+        if have.data["DeletionProtection"]:
+            return ["its deletion_protection is on. Turn that off in a run of its own"]
+        if self.cloud.params["final_snapshot"] and have.status.startswith(("stop", "incompatible-", "inaccessible-")):
+            return [f"it is {have.status}, so RDS can take no final snapshot. Get it running, or ask for none"]
+        return []
 
     def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
         fields = want.fields
@@ -136,6 +146,8 @@ class Database(RdsResource, PasswordHolder):
             live = [one["VpcSecurityGroupId"] for one in have.data["VpcSecurityGroups"]]
             theirs = [group for group in live if group not in changed["security_groups"]]
             arguments["VpcSecurityGroupIds"] = list(dict.fromkeys(wanted["security_groups"] + theirs))
+        if "storage_size" in changed:
+            arguments["Iops"] = _provisioned_iops(have.data)
         if "version" in changed:
             arguments["EngineVersion"] = self._upgrade_target(changed["version"], wanted["version"])
         # At once, since the old parameter group can't go while the upgrade is pending.
@@ -151,12 +163,13 @@ class Database(RdsResource, PasswordHolder):
             **arguments,
         )
 
-        def upgraded() -> None:
-            if (now := self.settle(have).data["EngineVersion"]) != arguments["EngineVersion"]:
-                raise NotYet(f"it runs {now}")
+        def applied() -> None:
+            # Its status stays "available" for a while after the call.
+            if pending := self.settle(have).data.get("PendingModifiedValues"):
+                raise NotYet(f"{', '.join(pending)} pending")
 
-        if is_major:
-            self.cloud.wait(f"the upgrade of {have.name}", upgraded)
+        if is_major or wanted["apply_immediately"]:
+            self.cloud.wait(f"the change to {have.name}", applied)
 
     def send_delete(self, found: Found) -> None:
         # RDS can't take a snapshot of one that never came up.
@@ -171,6 +184,18 @@ class Database(RdsResource, PasswordHolder):
             FinalDBSnapshotIdentifier=name if keep else None,
             DeleteAutomatedBackups=True,
         )
+
+    def _class_not_on_offer(self, fields: Fields) -> list[str]:
+        which = {"Engine": "postgres", "DBInstanceClass": fields["instance_type"]}
+        offers = self.items(
+            "describe_orderable_db_instance_options",
+            "OrderableDBInstanceOptions",
+            **which,
+            PaginationConfig={"PageSize": 1000},
+        )
+        if any(major(one["EngineVersion"]) == major(fields["version"]) for one in offers):
+            return []
+        return [f"{self.cloud.region} does not offer {fields['instance_type']} for PostgreSQL {fields['version']}"]
 
     def _versions(self, **which: str) -> list[Fields]:
         return self.items("describe_db_engine_versions", "DBEngineVersions", Engine="postgres", **which)

@@ -42,6 +42,11 @@ class SubnetGroup(RdsResource):
     listing = ("describe_db_subnet_groups", "DBSubnetGroups")
     id_field = name_field = "DBSubnetGroupName"
     arn_field = "DBSubnetGroupArn"
+    create_only = ("may_stay_in",)
+
+    def goal(self, have: Found, want: Want) -> Fields:
+        live = self.view(have, want)
+        return live if set(live["subnets"]) <= set(want.fields["may_stay_in"]) else {}
 
     def view(self, have: Found, want: Want) -> Fields:
         return {"subnets": [one["SubnetIdentifier"] for one in have.data["Subnets"]]}
@@ -57,7 +62,7 @@ class SubnetGroup(RdsResource):
         if any({one.get("AvailabilityZone"), one.get("SecondaryAvailabilityZone")} & zones for one in servers):
             return [
                 f"a database can't move to other subnets, and {have.name} is in {' or '.join(leaving)}."
-                " Giving or taking away public access would move it too"
+                " Giving it public access would move it too"
             ]
         return []
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...reconcile.model import Fields, Found, Want
+from ...reconcile.model import Change, Fields, Found, Want
 from ...waiting import NotYet
 from .. import disks
 from ..cloud import Cloud
@@ -27,6 +27,11 @@ class Disk(Ec2Resource):
     def takes_the_name(self, found: Found, want: Want) -> bool:
         # An instance's disks all have its name.
         return any(one["Device"] == want.fields["device"] for one in found.data.get("Attachments", []))
+
+    def objections(self, change: Change) -> list[str]:
+        if any(one.field == "size" for one in change.differences):
+            change.note = "what is on it does not grow with it"
+        return super().objections(change)
 
     def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
         return disks.shrinks(wanted, disks.live_disk(have.data))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from uuid import uuid4
 
 from ...reconcile.model import Fields, Found, Want
+from ...reconcile.values import UNKNOWN
 from ..cloud import filters
 from ..ec2 import Ec2Resource, tagged
 from ..errors import AwsError, Cause
@@ -47,7 +48,15 @@ class Endpoint(Ec2Resource):
             "describe_vpc_endpoint_services", "ServiceDetails", Filters=filters({"service-name": service})
         )
         offered = {one["ServiceType"] for detail in details for one in detail["ServiceType"]}
-        return [] if kind in offered else [f"{self.cloud.region} has no {kind} endpoint for {service}"]
+        if kind not in offered:
+            return [f"{self.cloud.region} has no {kind} endpoint for {service}"]
+        can_clash = want.fields.get("private_dns") and want.fields["vpc"] != UNKNOWN
+        others = self.matching({"vpc-id": want.fields["vpc"], "service-name": service}) if can_clash else []
+        return [
+            f"{one.id} already answers to the name of {service} in this VPC. Leave this endpoint out"
+            for one in (self.as_found(data, None) for data in others if self._is_there(data))
+            if one.usable and one.data.get("PrivateDnsEnabled")
+        ]
 
     def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
         fields = want.fields

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...reconcile.model import Fields, Found, Want
 from ...waiting import NotYet
-from ..ec2 import Ec2Resource, tagged
+from ..ec2 import SEARCH_LAG_SECONDS, Ec2Resource, tagged
 from ..interfaces import delete_once_free
 from ..tags import Tags
 from .vpc import Subnet, Vpc
@@ -17,6 +17,7 @@ class InternetGateway(Ec2Resource):
     label = "internet gateway"
     listing = ("describe_internet_gateways", "InternetGateways")
     id_field = "InternetGatewayId"
+    second_look_seconds = SEARCH_LAG_SECONDS
     uses = (Vpc,)
 
     def view(self, have: Found, want: Want) -> Fields:
@@ -47,6 +48,7 @@ class Address(Ec2Resource):
     label = "Elastic IP"
     listing = ("describe_addresses", "Addresses")
     id_field = "AllocationId"
+    second_look_seconds = SEARCH_LAG_SECONDS
     uses = (InternetGateway,)
     outputs = ("id", "public_ip")
     output_fields = {"public_ip": "PublicIp"}  # noqa: RUF012

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from ansible_collections.amazon.aws.plugins.module_utils.policy import compare_policies
 
+from ... import marks
 from ...reconcile.model import Fields, Found, Want
 from ..resource import Resource, coming, going
 from ..tags import Tags, as_list
@@ -109,6 +110,19 @@ class Policy(IamResource):
                 "create_policy_version", PolicyArn=have.id, PolicyDocument=wanted["document"], SetAsDefault=True
             )
 
+    def objections_to_deleting(self, have: Found) -> list[str]:
+        def is_ours(kind: str, name: str) -> bool:
+            return (
+                kind == "role"
+                and self.tags_of(self.call("get_role", RoleName=name)["Role"]).get(marks.OWNER) == have.owner
+            )
+
+        return [
+            f"the {kind} {name}, which is not ours, uses it. Detach it there"
+            for kind, name in self.holders(have)
+            if not is_ours(kind, name)
+        ]
+
     def send_delete(self, found: Found) -> None:
         for kind, name in self.holders(found):
             self.about(found)(f"detach_{kind}_policy", **{f"{kind.title()}Name": name})
@@ -117,7 +131,11 @@ class Policy(IamResource):
 
     def holders(self, found: Found) -> list[tuple[str, str]]:
         entities = self.about(found)("list_entities_for_policy", MaxItems=1000)
-        return [(kind.lower(), one[f"{kind}Name"]) for kind in ("Role", "User") for one in entities[f"Policy{kind}s"]]
+        return [
+            (kind.lower(), one[f"{kind}Name"])
+            for kind in ("Role", "User", "Group")
+            for one in entities[f"Policy{kind}s"]
+        ]
 
     def _drop_old_versions(self, found: Found, keep: int) -> None:
         versions = self.items("list_policy_versions", "Versions", PolicyArn=found.id)
@@ -131,6 +149,9 @@ class Policy(IamResource):
 class CallerPolicy(Policy):
     """Attached to whoever runs. Earlier callers keep it."""
 
+    def objections_to_deleting(self, have: Found) -> list[str]:
+        return []
+
     def details(self, found: Found) -> Fields:
         return super().details(found) | {"holders": [" ".join(holder) for holder in self.holders(found)]}
 
@@ -142,6 +163,7 @@ class CallerPolicy(Policy):
         super().send_changes(have, wanted, changed)
         if "attached_to" in changed:
             kind, name = wanted["attached_to"][0].split()
+            self.cloud.has_new_rights = True
             self.about(have)(f"attach_{kind}_policy", **{f"{kind.title()}Name": name})
 
 

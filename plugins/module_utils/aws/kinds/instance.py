@@ -11,7 +11,7 @@ from ...reconcile.values import UNKNOWN, has_unknown
 from ...waiting import NotYet
 from .. import disks
 from ..cloud import filters
-from ..ec2 import Ec2Resource, retag_companion, tagged, unavailable
+from ..ec2 import Ec2Resource, retag_companion, tagged, unfit_type
 from ..hidden import digest
 from ..resource import coming, going
 from ..tags import Tags, as_mapping, managed
@@ -32,7 +32,7 @@ class Instance(Ec2Resource):
     uses = (Disk, KeyPair)
     replaced_by = ("subnet", "setup", "encrypted")
     shared = ("disks", "security_groups")
-    create_only = ("image", "key_pair", "user_data", "placeholders")
+    create_only = ("zone", "image", "key_pair", "user_data", "placeholders")
     shown = ("type",)
     outputs = ("id", "private_ip", "private_dns")
     output_fields: ClassVar[dict[str, str]] = {"private_ip": "PrivateIpAddress", "private_dns": "PrivateDnsName"}
@@ -76,20 +76,23 @@ class Instance(Ec2Resource):
         return {SETUP: " ".join(f"{name}:{value}" for name, value in sorted(_digests(want.fields).items()))}
 
     def objections_to_creating(self, want: Want) -> list[str]:
-        missing = [] if self._image(want.fields) else [f"no image is named {want.fields['image']['name']}"]
-        return missing + unavailable(self.cloud, want.fields["type"])
+        fields, image = want.fields, self._image(want.fields)
+        if not image:
+            return [f"no image is named {fields['image']['name']}"]
+        return unfit_type(self.cloud, fields["type"], image["Architecture"], fields["zone"])
 
     def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
-        too_small = disks.shrinks(wanted["root_disk"], changed["root_disk"]) if "root_disk" in changed else []
-        return too_small + (unavailable(self.cloud, wanted["type"]) if "type" in changed else [])
+        objections = disks.shrinks(wanted["root_disk"], changed["root_disk"]) if "root_disk" in changed else []
+        if "type" in changed:
+            objections += unfit_type(self.cloud, wanted["type"], have.data["Architecture"], wanted["zone"])
+        return objections
 
     def loss(self, change: Change) -> str:
-        serves_data = change.have and len(change.have.data["BlockDeviceMappings"]) > 1
-        return (
-            "would be deleted, and its clients would lose its address"
-            if change.action == "delete" and serves_data
-            else ""
-        )
+        if change.action != "delete" or not change.have:
+            return ""
+        if len(change.have.data["BlockDeviceMappings"]) > 1:
+            return "would be deleted, and its clients and their volumes would lose its address"
+        return "would be replaced, and lose its root disk" if change.note == "replaced" else ""
 
     def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
         fields, image = want.fields, self._image(want.fields)

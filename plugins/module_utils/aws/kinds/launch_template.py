@@ -28,7 +28,7 @@ class LaunchTemplate(Ec2Resource):
     def details(self, found: Found) -> Fields:
         version = str(found.data["DefaultVersionNumber"])
         which = {"LaunchTemplateId": found.id, "Versions": [version]}
-        return self.items("describe_launch_template_versions", "LaunchTemplateVersions", **which)[0]
+        return self.call("describe_launch_template_versions", **which)["LaunchTemplateVersions"][0]
 
     def outputs_changed_by(self, changed: set[str]) -> tuple[str, ...]:
         return ("version",) if changed - {"tags"} else ()

@@ -14,7 +14,7 @@ from ..interfaces import delete_once_free
 from ..lifecycle import Lifecycle
 from ..tags import Tags, as_mapping
 from .gateways import InternetGateway
-from .security_group import SecurityGroup, rules_of
+from .security_group import SecurityGroup, revoke
 from .vpc import Subnet, Vpc
 
 # Load balancers' tags are read this many at a time.
@@ -94,9 +94,7 @@ class ServiceGroup(Leftover):
         # Kubernetes let it in at the nodes' group.
         naming = filters({"ip-permission.group-id": found.id})
         for group in self.items("describe_security_groups", "SecurityGroups", Filters=naming):
-            rules = [rule for rule in rules_of(group) if rule.peer == found.id and rule.direction == "ingress"]
-            permissions = [rule.permission() for rule in rules]
-            self.call("revoke_security_group_ingress", GroupId=group["GroupId"], IpPermissions=permissions)
+            revoke(self.cloud, group["GroupId"], lambda rule: rule.peer == found.id)
         delete_once_free(
             self.cloud, {"group-id": found.id}, lambda: self.call("delete_security_group", GroupId=found.id)
         )

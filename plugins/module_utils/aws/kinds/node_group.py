@@ -6,7 +6,7 @@ import json
 import re
 
 from ...reconcile.model import Fields, Found, Want
-from ..ec2 import unavailable
+from ..ec2 import unfit_type
 from ..eks import EksResource
 from ..hidden import digest
 from ..resource import coming, going
@@ -71,7 +71,8 @@ class NodeGroup(EksResource):
         image = lost_image(family, want.fields["version"])
         if family == "CUSTOM" or family not in self.cloud.choices("eks", "AMITypes"):
             image = f"{family} is not one of EKS's image families, such as {DEFAULT_IMAGE}"
-        return [*filter(None, [image]), *unavailable(self.cloud, want.fields["instance_type"])]
+        architecture = "arm64" if "ARM_64" in family else "x86_64"
+        return [*filter(None, [image]), *unfit_type(self.cloud, want.fields["instance_type"], architecture)]
 
     def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
         assert parent

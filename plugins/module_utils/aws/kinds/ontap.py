@@ -49,6 +49,16 @@ class FsxResource(Resource, ABC):
             raise GroundworkError(f"FSx did not make the change: {reason}")
         return after
 
+    def others_below(self, kind: type[FsxResource], have: Found) -> list[str]:
+        """Such as the volumes that Trident makes. FSx would refuse only after ours had gone."""
+        below = [
+            one
+            for one in kind(self.cloud).look(have)
+            if not one.data.get("OntapConfiguration", {}).get("StorageVirtualMachineRoot")
+        ]
+        names = [one.name for one in below if one.owner != have.owner]
+        return [f"it has what is not ours: {kind.label} {', '.join(names)}. Delete that first"] if names else []
+
     def send_tags(self, have: Found, tags: Tags) -> None:
         self.call("tag_resource", ResourceARN=have.data["ResourceARN"], Tags=as_list(tags))
 
@@ -140,6 +150,9 @@ class Ontap(FsxResource, PasswordHolder):
         if "capacity" in changed:
             send(StorageCapacity=wanted["capacity"])
 
+    def objections_to_deleting(self, have: Found) -> list[str]:
+        return self.others_below(StorageVm, have)
+
     def send_delete(self, found: Found) -> None:
         self.call("delete_file_system", FileSystemId=found.id)
 
@@ -175,6 +188,9 @@ class StorageVm(FsxResource, PasswordHolder):
         self.call(
             "update_storage_virtual_machine", StorageVirtualMachineId=have.id, SvmAdminPassword=self.password(wanted)
         )
+
+    def objections_to_deleting(self, have: Found) -> list[str]:
+        return self.others_below(OntapVolume, have)
 
     def send_delete(self, found: Found) -> None:
         self.call("delete_storage_virtual_machine", StorageVirtualMachineId=found.id)

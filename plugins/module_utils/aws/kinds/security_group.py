@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ... import marks
 from ...reconcile.differences import Difference, differences
 from ...reconcile.model import Change, Fields, Found, Kind, Want
+from ..cloud import Cloud, filters
 from ..ec2 import Ec2Resource, tagged
 from ..interfaces import delete_once_free
 from ..tags import Tags
@@ -57,7 +60,7 @@ class Rule:
         what = "all" if self.protocol == ALL else f"{self.protocol} {'-'.join(map(str, dict.fromkeys(self.ports)))}"
         return f"{what} {'from' if self.direction == 'ingress' else 'to'} {self.peer}"
 
-    def permission(self, description: str | None = None) -> Fields:
+    def permission(self, description: str) -> Fields:
         field, peer = ("IpRanges", "CidrIp") if "/" in self.peer else ("UserIdGroupPairs", "GroupId")
         ports = dict(zip(("FromPort", "ToPort"), self.ports, strict=False))
         return {"IpProtocol": self.protocol, **ports, field: [{peer: self.peer, "Description": description}]}
@@ -79,6 +82,19 @@ def rules_of(group: Fields) -> dict[Rule, str]:
                     "Description", ""
                 )
     return rules
+
+
+def revoke(cloud: Cloud, group_id: str, goes: Callable[[Rule], bool]) -> None:
+    ids: dict[str, list[str]] = defaultdict(list)
+    for one in cloud.items(
+        "ec2", "describe_security_group_rules", "SecurityGroupRules", Filters=filters({"group-id": group_id})
+    ):
+        ports = () if one["IpProtocol"] == ALL else (one["FromPort"], one["ToPort"])
+        peer = one.get("CidrIpv4") or one.get("ReferencedGroupInfo", {}).get("GroupId", "")
+        if goes(rule := Rule(one["IpProtocol"], ports, peer, "egress" if one["IsEgress"] else "ingress")):
+            ids[rule.direction].append(one["SecurityGroupRuleId"])
+    for direction, going in ids.items():
+        cloud.call("ec2", f"revoke_security_group_{direction}", GroupId=group_id, SecurityGroupRuleIds=going)
 
 
 class Rules(Kind):
@@ -120,25 +136,21 @@ class Rules(Kind):
             described = {rule: f"{text} {self._mark}".strip() for rule, text in wanted.items() if rule not in ours}
             self._send("authorize_security_group_{}", have, {r: text for r, text in described.items() if r not in live})
             self._send("update_security_group_rule_descriptions_{}", have, marks.select(described, live.__contains__))
-            self._send("revoke_security_group_{}", have, dict.fromkeys(rule for rule in ours if rule not in wanted))
+            if outdated := [rule for rule in ours if rule not in wanted]:
+                revoke(self._cloud, have.id, outdated.__contains__)
 
         self._cloud.patiently(f"AWS to accept the rules of {have.name}", attempt)
         return have
 
     def delete(self, found: Found) -> None:
         """The group goes next. Only the rules that would keep another group from going need a call."""
-
-        def attempt() -> None:
-            assert found.parent
-            rules = rules_of(self._groups.fetch(found.parent) or {})
-            self._send("revoke_security_group_{}", found, dict.fromkeys(rule for rule in rules if "/" not in rule.peer))
-
+        attempt = partial(revoke, self._cloud, found.id, lambda rule: rule.peer.startswith("sg-"))
         self._cloud.patiently(f"AWS to revoke the rules of {found.name}", attempt)
 
     def _ours(self, have: Found) -> list[Rule]:
         return [rule for rule, text in rules_of(have.data).items() if text.endswith(self._mark)]
 
-    def _send(self, operation: str, have: Found, rules: Mapping[Rule, str | None]) -> None:
+    def _send(self, operation: str, have: Found, rules: Mapping[Rule, str]) -> None:
         for direction in ("ingress", "egress"):
             if permissions := [rule.permission(text) for rule, text in rules.items() if rule.direction == direction]:
                 self._cloud.call("ec2", operation.format(direction), GroupId=have.id, IpPermissions=permissions)

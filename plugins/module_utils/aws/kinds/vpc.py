@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...reconcile.model import Fields, Found, Want
-from ..ec2 import Ec2Resource, tagged
+from ..ec2 import SEARCH_LAG_SECONDS, Ec2Resource, tagged
 from ..interfaces import delete_once_free
 from ..tags import Tags
 
@@ -14,6 +14,7 @@ class Vpc(Ec2Resource):
     label = "VPC"
     listing = ("describe_vpcs", "Vpcs")
     id_field = "VpcId"
+    second_look_seconds = SEARCH_LAG_SECONDS
     fixed = ("cidr",)
     shown = ("cidr",)
 

@@ -102,6 +102,7 @@ class Wanted:
             "version": version,
             "role": id_or_ref("role", given["role"]),
             "vpc": given["vpc_id"],
+            "zones": given["zones"],
             "private_access": True,
             "log_types": given["log_types"] or [],
             "own_group_tags": marked(marks.select(self.given["tags"], lambda key: key != "Name")),

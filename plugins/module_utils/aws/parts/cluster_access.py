@@ -20,7 +20,7 @@ RETURNS = {
         "The wanted C(version), and a C(kubeconfig) for the Kubernetes modules. That is a private file which goes when"
         " the playbook ends, so it is null unless the module runs in Ansible's own process. While the cluster or the"
         " caller's access is only planned, it is the placeholder that those modules take for no cluster."
-        " C(has_entry) is false if the caller has no access entry.",
+        " C(has_entry) is false if the caller has no access entry. C(credentials_file) is the one that was used.",
         returned="success",
     )
 }
@@ -41,6 +41,7 @@ def with_access(cloud: Cloud, part: Part, result: Result) -> Result:
     access = {
         "kubeconfig": _kubeconfig(cloud, cluster, granting=granting, opening=opening),
         "has_entry": bool(callers or (live and callers_entry(entries, live))),
+        "credentials_file": cloud.sign_in.variables().get("AWS_SHARED_CREDENTIALS_FILE"),
         "version": wanted.fields["version"] if wanted else None,
     }
     outsider = f"{cloud.caller.arn} is not among the administrators of the cluster, and may not see inside it."

@@ -21,6 +21,7 @@ CLUSTER = {
     "role": option("str", ROLE, required=True),
     "vpc_id": option("str", "Its VPC, so that a move to another is refused in the plan."),
     "subnets": SUBNETS,
+    "zones": option("list", "Those subnets' zones, so that a change of zone is refused in the plan.", elements="str"),
     "security_groups": GROUPS,
     "public_cidrs": option(
         "list", "Who may reach the API from outside. With none, it has no public address.", elements="str", default=[]

@@ -75,7 +75,9 @@ def build(cloud: Cloud) -> Part:
         }
         root = disks.wanted_disk(one["root_disk"])
         root_tags = instance.user_tags(f"{name}-root-vol") | {marks.OWNER: cloud.scope.owner}
-        fields = {field: one[field] for field in ("type", "image", "subnet", "security_groups", "keep_root_disk")} | {
+        fields = {
+            field: one[field] for field in ("type", "image", "subnet", "zone", "security_groups", "keep_root_disk")
+        } | {
             "running": True,
             "key_pair": Ref(f"{key}/key_pair"),
             "encrypted": root.pop("encrypted", None),
@@ -106,7 +108,7 @@ OPERATION = aws_operation(
     "Manage EC2 instances, with their keys, disks and addresses",
     (
         "An instance whose subnet, encryption or O(instances[].setup) changes gets a successor, which takes its disks"
-        " and its Elastic IP. Deleting a disk, or an instance that has any, needs O(allow_delete).",
+        " and its Elastic IP. That, and deleting a disk or an instance that has any, needs O(allow_delete).",
         "Its keys are C(KEY), C(KEY/key_pair), C(KEY/disk/DEVICE) and C(KEY/address).",
     ),
     {"instances": list_of("All the instances of this part.", INSTANCE)},

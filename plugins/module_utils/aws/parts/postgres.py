@@ -35,6 +35,9 @@ SERVER = {
     ),
     "port": option("int", "A change restarts it.", default=5432),
     "subnets": option("list", "The ids of subnets in at least two zones.", elements="str", required=True),
+    "may_stay_in": option(
+        "list", "Other subnets. A server can't move, so one that is in these stays.", elements="str", default=[]
+    ),
     "security_groups": option("list", "The ids of its security groups.", elements="str", required=True),
     "public": option("bool", "Whether it has a public address.", default=False),
     "multi_az": option("bool", "Whether it has a standby in another zone.", default=False),
@@ -76,7 +79,7 @@ def build(cloud: Cloud) -> Part:
             "parameters": marks.tag_texts(one["parameters"]),
             "at_reboot": one["at_reboot"],
         }
-        elsewhere = ("key", "name", "password", "subnets", "parameters", "at_reboot")
+        elsewhere = ("key", "name", "password", "subnets", "may_stay_in", "parameters", "at_reboot")
         fields = (
             {field: one[field] for field in SERVER if field not in elsewhere}
             | password
@@ -90,7 +93,7 @@ def build(cloud: Cloud) -> Part:
         )
         part.wants += [
             *secrets,
-            subnets.want(f"{key}/subnets", name, {"subnets": one["subnets"]}),
+            subnets.want(f"{key}/subnets", name, {"subnets": one["subnets"], "may_stay_in": one["may_stay_in"]}),
             parameters.want(f"{key}/parameters", name, settings),
             database.want(key, name, fields),
         ]

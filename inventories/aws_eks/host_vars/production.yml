@@ -1,0 +1,37 @@
+---
+# Either name the tfvars file that you already have:
+# aws_eks_tfvars: host_vars/production.tfvars
+
+# Or set the inputs here. They win over a tfvars file. docs/reference/aws_eks.md lists them all.
+aws_eks_prefix: production
+aws_eks_location: us-east-1
+# aws_eks_aws_profile: production
+
+# Who may reach the API and the jump VM. Put in your own addresses, the one that you run from among them.
+aws_eks_default_public_access_cidrs: []
+aws_eks_ssh_public_key: ~/.ssh/id_ed25519.pub
+
+# Name the version, so that an upgrade is a change to this line.
+aws_eks_kubernetes_version: "1.34"
+aws_eks_node_pools:
+  apps:
+    vm_type: m6in.xlarge
+    os_disk_type: gp3
+    min_nodes: 2
+    max_nodes: 10
+
+# Encryption can't be switched on later.
+aws_eks_enable_ebs_encryption: true
+aws_eks_storage_type: ha
+aws_eks_enable_efs_encryption: true
+aws_eks_postgres_public_access_cidrs: []
+aws_eks_postgres_servers:
+  default:
+    storage_encrypted: true
+    deletion_protection: true
+
+aws_eks_addon_cluster_autoscaler: true
+aws_eks_addon_ebs_csi: true
+aws_eks_addon_efs_csi: true
+aws_eks_addon_default_storage_class: true
+aws_eks_addon_shared_storage_class: true

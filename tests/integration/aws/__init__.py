@@ -1,0 +1,1 @@
+"""A package, so that its built stack stops when its tests are over."""

@@ -1,0 +1,79 @@
+import copy
+
+import pytest
+
+from tests.eks import EksProject
+from tests.integration.aws.policy import not_allowed
+from tests.lab.aws import AwsLab
+from tests.lab.kube import ChartServer
+
+VERSIONS = ["1.31", "1.32", "1.33", "1.34"]
+
+
+class WatchedProject(EksProject):
+    """Each run of each test must get by with the policy in the docs."""
+
+    beyond_the_policy = ()
+
+    def run(self, playbook, *arguments, **options):
+        run = super().run(playbook, *arguments, **options)
+        assert [one for one in self.lab.requests if one.error == "LabError"] == [], run.output
+        refused = not_allowed(self.lab.requests, "demo", plan_only="--check" in arguments)
+        assert set(refused) <= set(self.beyond_the_policy)
+        return run
+
+
+@pytest.fixture
+def lab(tmp_path):
+    with AwsLab(tmp_path / "lab") as lab:
+        yield lab
+
+
+@pytest.fixture
+def project(lab, tmp_path):
+    return WatchedProject(lab, tmp_path / "project")
+
+
+@pytest.fixture(scope="package")
+def charts(tmp_path_factory):
+    with ChartServer(tmp_path_factory.mktemp("charts")) as charts:
+        yield charts
+
+
+@pytest.fixture(scope="package")
+def first_build(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("first_build")
+    with AwsLab(directory / "lab") as lab:
+        lab.configure(versions=VERSIONS)
+        kms = lab.client("kms")
+        for alias in ("alias/data", "alias/other"):
+            kms.create_alias(AliasName=alias, TargetKeyId=kms.create_key()["KeyMetadata"]["KeyId"])
+        project = WatchedProject(lab, directory / "project")
+        project.env |= lab.env_as("A")
+        project.set(
+            kubernetes_version="1.31",
+            admin_access_entry_role_arns=[lab.role_arn("A"), lab.role_arn("B")],
+            default_nodepool_node_count=2,
+            default_nodepool_max_nodes=9,
+            vpc_private_endpoints={"sts": "Interface", "s3": "Gateway"},
+            postgres_public_access_cidrs=[],
+            postgres_servers={"default": {"kms_key_id": "alias/data"}},
+            tags={"team": "data", "stage": "test"},
+            addon_vpc_cni=True,
+            addon_coredns=True,
+            addon_kube_proxy=True,
+        )
+        project.site()
+        yield project, lab.snapshot()
+
+
+@pytest.fixture
+def built(first_build, tmp_path):
+    """A project with its stack built, as role A: the lab goes back to what one real run of site.yml made."""
+    first, snapshot = first_build
+    first.lab.restore(snapshot)
+    first.lab.configure(versions=VERSIONS, token_seconds=900, failing_node_groups={}, failing_updates={})
+    project = WatchedProject(first.lab, tmp_path / "project")
+    project.hosts = copy.deepcopy(first.hosts)
+    project.env |= first.lab.env_as("A")
+    return project

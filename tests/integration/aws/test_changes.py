@@ -1,0 +1,275 @@
+"""Changed inputs and edits by hand, on a built stack."""
+
+import base64
+import json
+
+import pytest
+import yaml
+
+from tests.eks import CLUSTER, OFFICE, public_key
+from tests.integration.aws import account
+from tests.integration.aws.account import ingress, named, tags
+from tests.playbooks import OLDEST
+
+HOME = "98.76.54.0/24"
+BUILD_INFO = "/api/v1/namespaces/kube-system/configmaps/sas-iac-buildinfo"
+
+
+@pytest.fixture
+def lab(built):
+    return built.lab
+
+
+def test_many_changes_at_once_are_made_in_place_and_keep_what_others_added(built, lab):
+    ec2, aux = lab.client("ec2"), named(lab, "group", "demo-sg")["GroupId"]
+    ec2.authorize_security_group_ingress(GroupId=aux, IpProtocol="tcp", FromPort=22, ToPort=22, CidrIp="1.2.3.4/32")
+    ec2.create_tags(Resources=[aux], Tags=[{"Key": "audit", "Value": "yes"}])
+    theirs = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
+    lab.client("iam").attach_role_policy(RoleName="demo-eks-cluster", PolicyArn=theirs)
+    pool, instances = account.pools(lab)["default"], {one["InstanceId"] for one in account.every(lab, "instance")}
+    stamp = lab.kube(CLUSTER).get(BUILD_INFO)["data"]["timestamp"]
+    parameters = [{"name": "max_connections", "value": 200}, {"name": "log_min_duration_statement", "value": "500"}]
+    server = {"kms_key_id": "alias/data", "server_port": 5433, "storage_size": 135, "parameters": parameters}
+    built.write("setup.sh", "echo hello\n")
+    built.set(
+        tags={"team": "web", "cost": 12},
+        default_public_access_cidrs=[HOME],
+        default_private_access_cidrs=["10.9.0.0/16"],
+        cluster_enabled_log_types=["audit", "API"],
+        authentication_mode="API",
+        admin_access_entry_role_arns=[lab.role_arn("A"), lab.role_arn("C")],
+        default_nodepool_labels={"size": "large"},
+        default_nodepool_taints=["dedicated:NoSchedule", "a=b:no_execute"],
+        default_nodepool_metadata_http_put_response_hop_limit=2,
+        default_nodepool_os_disk_type="gp3",
+        default_nodepool_custom_data="setup.sh",
+        vpc_private_endpoints={"s3": "Gateway", "logs": "Interface"},
+        postgres_servers={"default": server | {"backup_retention_days": 14, "ssl_enforcement_enabled": "false"}},
+        jump_vm_type="t3.medium",
+        nfs_raid_disk_size=256,
+        os_disk_size=80,
+        addon_coredns=False,
+        enable_tagged_default_storage_class=True,
+        create_static_kubeconfig=False,
+    )
+    plan = built.check()
+    assert f"rules: tcp 22 from {OFFICE}" in plan.text
+    assert built.site().plan == plan.plan
+
+    assert {rule for rule in ingress(lab, "demo-sg") if rule[1] != 443} == {
+        ("-1", None, "demo-sg"),
+        ("tcp", 22, HOME),
+        ("tcp", 22, "1.2.3.4/32"),
+        ("tcp", 5433, "demo-sg"),
+    }
+    assert ("tcp", 22, "10.9.0.0/16") in ingress(lab, "demo-eks_worker_sg")
+    held = tags(named(lab, "group", "demo-sg"))
+    assert [held.get(name) for name in ("team", "cost", "stage", "audit")] == ["web", "12", None, "yes"]
+    attached = lab.client("iam").list_attached_role_policies(RoleName="demo-eks-cluster")["AttachedPolicies"]
+    assert theirs in [one["PolicyArn"] for one in attached]
+    assert {one["ServiceName"].rpartition(".")[2] for one in account.every(lab, "endpoint")} == {"s3", "logs"}
+
+    cluster = account.cluster(lab)
+    assert (cluster["resourcesVpcConfig"]["publicAccessCidrs"], cluster["accessConfig"]["authenticationMode"]) == (
+        [HOME],
+        "API",
+    )
+    assert [set(one["types"]) for one in cluster["logging"]["clusterLogging"] if one["enabled"]] == [{"api", "audit"}]
+    assert lab.client("logs").describe_log_groups()["logGroups"][0]["retentionInDays"] == 90
+    assert account.administrators(lab) == [lab.role_arn("A"), lab.role_arn("C")]
+    assert account.addons(lab).keys() == {"vpc-cni", "kube-proxy"}
+    assert [one.params["preserve"] for one in lab.writes() if one.operation == "DeleteAddon"][-1] is True
+    now, template = account.pools(lab)["default"], account.template_of(lab, "default")
+    assert (now["nodegroupName"], now["labels"]) == (pool["nodegroupName"], {"size": "large"})
+    assert {(one["key"], one.get("value"), one["effect"]) for one in now["taints"]} == {
+        ("dedicated", None, "NO_SCHEDULE"),
+        ("a", "b", "NO_EXECUTE"),
+    }
+    assert template["MetadataOptions"]["HttpPutResponseHopLimit"] == 2
+    assert template["BlockDeviceMappings"][0]["Ebs"]["VolumeType"] == "gp3"
+    assert "echo hello" in base64.b64decode(template["UserData"]).decode()
+
+    database = account.database(lab)
+    assert (database["Endpoint"]["Port"], database["PendingModifiedValues"]["AllocatedStorage"]) == (5433, 141)
+    assert database["BackupRetentionPeriod"] == 14
+    listed = lab.client("rds").describe_db_parameters(
+        DBParameterGroupName="demo-default-pgsql-postgres15", Source="user"
+    )
+    values = {one["ParameterName"]: one["ParameterValue"] for one in listed["Parameters"]}
+    assert values == {"max_connections": "200", "log_min_duration_statement": "500", "rds.force_ssl": "0"}
+    assert {one["InstanceId"] for one in account.every(lab, "instance")} == instances
+    jump = named(lab, "instance", "demo-jump-vm")
+    assert (jump["InstanceType"], jump["State"]["Name"]) == ("t3.medium", "running")
+    assert sorted(one["Size"] for one in account.every(lab, "volume")) == [80, 80, 256, 256, 256, 256]
+
+    kube = lab.kube(CLUSTER)
+    assert account.default_classes(lab) == ["gp3-tagged"]
+    assert kube.get("/api/v1/namespaces/kube-system/secrets/demo-sa-secret") is None
+    assert kube.get(BUILD_INFO)["data"]["timestamp"] == stamp
+    [user] = yaml.safe_load(built.outputs()["kube_config"])["users"]
+    assert " ".join([user["user"]["exec"]["command"], *user["user"]["exec"]["args"]]) == (
+        f"aws --region us-east-1 eks get-token --cluster-name {CLUSTER} --output json"
+    )
+    built.assert_settled()
+
+
+def test_what_needs_a_successor_gets_it_first_and_the_disks_move_whole(built, lab):
+    old_pool, disks = (
+        account.pools(lab)["default"],
+        named(lab, "instance", "demo-nfs-server-vm")["BlockDeviceMappings"][1:],
+    )
+    address = named(lab, "address", "demo-jump-eip")["PublicIp"]
+    scaled = {"nodegroupName": old_pool["nodegroupName"], "scalingConfig": {"desiredSize": 7}}
+    lab.client("eks").update_nodegroup_config(clusterName=CLUSTER, **scaled)
+    built.write(".ssh/id_rsa.pub", b"\xef\xbb\xbf" + public_key(b"2").encode() + b"\r\n")
+    built.set(
+        default_nodepool_vm_type="m6in.xlarge",
+        postgres_servers={"default": {"server_version": 16, "allow_major_version_upgrade": True}},
+    )
+    assert (
+        "vms/nfs: would be deleted, and its clients would lose its address, forced by setup.public_key"
+        in built.refused()
+    )
+    built.site(allow_delete="vms/nfs")
+
+    written = built.written()
+    assert written.index("CreateNodegroup") < written.index("DeleteNodegroup")
+    new_pool = account.pools(lab)["default"]
+    assert (new_pool["instanceTypes"], new_pool["scalingConfig"]["desiredSize"]) == (["m6in.xlarge"], 7)
+    server, jump = named(lab, "instance", "demo-nfs-server-vm"), named(lab, "instance", "demo-jump-vm")
+    assert {one["DeviceName"]: one["Ebs"]["VolumeId"] for one in disks}.items() <= {
+        one["DeviceName"]: one["Ebs"]["VolumeId"] for one in server["BlockDeviceMappings"]
+    }.items()
+    assert written.index("StopInstances") < written.index("DetachVolume")
+    assert jump["PublicIpAddress"] == address
+    text = account.user_data(lab, "demo-jump-vm")
+    assert (f"{server['PrivateIpAddress']}:/export" in text, public_key(b"2").split()[1] in text) == (True, True)
+    assert account.database(lab)["EngineVersion"].startswith("16.")
+    assert [one for one in lab.holdings() if "parameter" in one] == ["db-parameter-group demo-default-pgsql-postgres16"]
+    built.assert_settled()
+
+
+def test_edits_by_hand_are_repaired(built, lab):
+    """With the gateway endpoint of sassoftware/viya4-iac-aws#272."""
+    ec2, eks, iam, kube = lab.client("ec2"), lab.client("eks"), lab.client("iam"), lab.kube(CLUSTER)
+
+    def state():
+        table = named(lab, "table", "demo-private-us-east-1a")
+        return {
+            "routes": sorted((one.get("NatGatewayId") or one["GatewayId"]) for one in table["Routes"]),
+            "subnets": sorted(one["SubnetId"] for one in table["Associations"]),
+            "rules": ingress(lab, "demo-sg"),
+            "policies": sorted(
+                one["PolicyName"]
+                for one in iam.list_attached_role_policies(RoleName="demo-default-eks-node-group")["AttachedPolicies"]
+            ),
+            "document": iam.get_policy_version(
+                PolicyArn=policy, VersionId=iam.get_policy(PolicyArn=policy)["Policy"]["DefaultVersionId"]
+            )["PolicyVersion"]["Document"],
+            "administrators": account.administrators(lab),
+            "running": {one["State"]["Name"] for one in account.every(lab, "instance")},
+            "team": tags(named(lab, "vpc", "demo-vpc")).get("team"),
+            "default": account.default_classes(lab),
+            "info": kube.get(BUILD_INFO)["data"]["iac-tooling"],
+        }
+
+    policy = f"arn:aws:iam::{lab.account}:policy/demo-ebs-csi-policy"
+    before, table = state(), named(lab, "table", "demo-private-us-east-1a")
+    endpoint = named(lab, "endpoint", "demo-private-endpoint-s3")["VpcEndpointId"]
+    assert endpoint in before["routes"]
+    ec2.modify_vpc_endpoint(VpcEndpointId=endpoint, RemoveRouteTableIds=[table["RouteTableId"]])
+    ec2.delete_route(RouteTableId=table["RouteTableId"], DestinationCidrBlock="0.0.0.0/0")
+    public = named(lab, "table", "demo-public-us-east-1a")["RouteTableId"]
+    ec2.replace_route_table_association(
+        AssociationId=table["Associations"][0]["RouteTableAssociationId"], RouteTableId=public
+    )
+    rules = ec2.describe_security_group_rules()["SecurityGroupRules"]
+    [ssh] = [one for one in rules if one.get("CidrIpv4") == OFFICE]
+    ec2.revoke_security_group_ingress(GroupId=ssh["GroupId"], SecurityGroupRuleIds=[ssh["SecurityGroupRuleId"]])
+    ec2.stop_instances(InstanceIds=[named(lab, "instance", "demo-jump-vm")["InstanceId"]])
+    ec2.delete_tags(Resources=[named(lab, "vpc", "demo-vpc")["VpcId"]], Tags=[{"Key": "team"}])
+    iam.detach_role_policy(
+        RoleName="demo-default-eks-node-group", PolicyArn="arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
+    )
+    everything = json.dumps(
+        {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "*", "Resource": "*"}]}
+    )
+    for _ in range(4):
+        iam.create_policy_version(PolicyArn=policy, PolicyDocument=everything, SetAsDefault=True)
+    # The caller's own, so that the plan can't look inside the cluster.
+    eks.delete_access_entry(clusterName=CLUSTER, principalArn=lab.role_arn("A"))
+    kube.call("DELETE", BUILD_INFO)
+
+    built.site()
+    assert state() == before
+
+
+def test_no_secret_reaches_the_output_and_a_given_password_is_set_once(built, lab):
+    password, keys = "Given-pa$$w0rd{{x}}", lab.env_as("A")
+    built.bin_dir = OLDEST
+    built.env = {name: value for name, value in built.env.items() if name not in keys or "KEY" not in name}
+    built.env.pop("AWS_SESSION_TOKEN")
+    generated = lab.password_of("demo-default-pgsql")
+    secrets = {
+        "aws_access_key_id": keys["AWS_ACCESS_KEY_ID"],
+        "aws_secret_access_key": keys["AWS_SECRET_ACCESS_KEY"],
+        "aws_session_token": keys["AWS_SESSION_TOKEN"],
+        "postgres_servers": {"default": {"administrator_password": password}},
+    }
+    built.set(postgres_servers=None, tfvars=str(built.write("secrets.tfvars.json", json.dumps(secrets))))
+    built.env["ANSIBLE_SHOW_CUSTOM_STATS"] = "true"
+    run = built.site("-vvvv", "--diff")
+
+    outputs = built.outputs()
+    assert lab.password_of("demo-default-pgsql") == outputs["postgres_servers"]["default"]["password"] == password
+    token = yaml.safe_load(outputs["kube_config"])["users"][0]["user"]["token"]
+    hidden = (password, generated, token[-40:], keys["AWS_SECRET_ACCESS_KEY"], keys["AWS_SESSION_TOKEN"][-40:])
+    assert [secret for secret in hidden if secret in "".join(run.output.split())] == []
+    assert "password: (secret) -> (secret)" in run.text
+    assert list((built.directory / ".ansible/tmp").iterdir()) == []
+    built.assert_settled()
+
+
+def test_add_ons_get_their_roles_and_values_and_later_stacks_use_this_cluster(built, lab, charts):
+    charted = ("cluster_autoscaler", "load_balancer_controller", "metrics_server", "external_dns", "nfs_csi")
+    switches = (*charted, "ebs_csi", "default_storage_class", "shared_storage_class")
+    built.set(**{f"addon_{name}": True for name in switches}, addon_chart_repository=charts.open_url)
+    built.set(external_dns_zone_ids=["Z123"], addon_charts={"metrics_server": {"values": {"replicas": 2}}})
+    built.also_in = ("helm_releases",)
+    built.hosts["cluster"] |= {
+        "helm_releases": [{"name": "mine", "namespace": "mine", "chart": "tiny", "repository": charts.open_url}],
+        "groundwork_kubeconfig": "of-another-cluster",
+    }
+    built.site()
+
+    kube = lab.kube(CLUSTER)
+
+    def values(release):
+        return json.loads(kube.get(f"/api/v1/namespaces/kube-system/configmaps/{release}")["data"]["values.json"])
+
+    for name, role in (
+        ("cluster-autoscaler", "cluster-autoscaler"),
+        ("aws-load-balancer-controller", "lb-controller"),
+        ("external-dns", "external-dns"),
+    ):
+        live = lab.client("iam").get_role(RoleName=f"demo-{role}")["Role"]
+        notes = kube.get(f"/api/v1/namespaces/kube-system/serviceaccounts/{name}")["metadata"]["annotations"]
+        assert notes["eks.amazonaws.com/role-arn"] == live["Arn"]
+        assert f"kube-system:{name}" in json.dumps(live["AssumeRolePolicyDocument"])
+    assert values("cluster-autoscaler")["image"]["tag"].startswith("v1.31.")
+    assert values("aws-load-balancer-controller")["vpcId"] == named(lab, "vpc", "demo-vpc")["VpcId"]
+    assert values("metrics-server")["replicas"] == 2
+    assert account.addons(lab)["aws-ebs-csi-driver"]["serviceAccountRoleArn"] == built.outputs()["ebs_csi_account"]
+    assert account.default_classes(lab) == ["gp3"]
+    assert (
+        kube.get("/apis/storage.k8s.io/v1/storageclasses/shared")["parameters"]["server"]
+        == built.outputs()["nfs_private_dns"]
+    )
+    assert kube.get("/api/v1/namespaces/mine")
+
+    built.set(**{f"addon_{name}": None for name in switches})
+    built.hosts["cluster"]["helm_releases"] = []
+    built.site()
+    assert kube.get("/api/v1/secrets?labelSelector=owner%3Dhelm")["items"] == []
+    assert account.default_classes(lab) == ["gp2"]
+    assert "role demo-lb-controller" not in lab.holdings()

@@ -1,0 +1,220 @@
+"""Failures that people have reported on running clusters. The first word of each docstring names the report."""
+
+import threading
+import time
+
+import pytest
+
+from tests.eks import CLUSTER
+from tests.integration.aws import account
+from tests.integration.aws.account import named
+from tests.integration.test_faults import kill_after
+from tests.lab.aws import Fault
+
+
+@pytest.fixture
+def lab(built):
+    return built.lab
+
+
+def test_a_destroy_clears_what_kubernetes_left_and_names_what_is_somebody_elses(built, lab):
+    """hashicorp/terraform-provider-kubernetes#437 and hashicorp/terraform-provider-aws#38887"""
+    ec2, elb, elbv2 = (lab.client(name) for name in ("ec2", "elb", "elbv2"))
+    public = [named(lab, "subnet", f"demo-public-us-east-1{zone}")["SubnetId"] for zone in "ab"]
+    workers = named(lab, "group", "demo-eks_worker_sg")
+    ours = [{"Key": f"kubernetes.io/cluster/{CLUSTER}", "Value": "owned"}]
+    made = {"VpcId": workers["VpcId"], "TagSpecifications": [{"ResourceType": "security-group", "Tags": ours}]}
+    group = ec2.create_security_group(GroupName="k8s-elb-a1", Description="A Service", **made)["GroupId"]
+    rule = {"IpProtocol": "-1", "UserIdGroupPairs": [{"GroupId": group}]}
+    ec2.authorize_security_group_ingress(GroupId=workers["GroupId"], IpPermissions=[rule])
+    listener = {"Protocol": "TCP", "LoadBalancerPort": 80, "InstancePort": 30080}
+    elb.create_load_balancer(
+        LoadBalancerName="a1", Listeners=[listener], Subnets=public, SecurityGroups=[group], Tags=ours
+    )
+    by_the_controller = [{"Key": "elbv2.k8s.aws/cluster", "Value": CLUSTER}]
+    elbv2.create_load_balancer(Name="k8s-web", Subnets=public, Type="network", Tags=by_the_controller)
+    elbv2.create_target_group(Name="k8s-web", Protocol="TCP", Port=80, VpcId=workers["VpcId"], Tags=by_the_controller)
+    theirs = elbv2.create_load_balancer(Name="by-hand", Subnets=public, Type="network")["LoadBalancers"][0]
+
+    def interface(cluster, **place):
+        tagged = [
+            {"ResourceType": "network-interface", "Tags": [{"Key": "cluster.k8s.amazonaws.com/name", "Value": cluster}]}
+        ]
+        return ec2.create_network_interface(TagSpecifications=tagged, **place)["NetworkInterface"]["NetworkInterfaceId"]
+
+    interface(
+        CLUSTER, SubnetId=named(lab, "subnet", "demo-private-us-east-1a")["SubnetId"], Groups=[workers["GroupId"]]
+    )
+    default_subnet = next(one for one in account.every(lab, "subnet") if one["DefaultForAz"])
+    other = interface("other-eks", SubnetId=default_subnet["SubnetId"])
+
+    run = built.destroy(fails=True)
+    assert "it is used by the load balancer net/by-hand/" in run.text
+    assert [one for one in lab.holdings() if "load-balancer" in one or "target-group" in one] == [
+        "load-balancer by-hand"
+    ]
+    written = built.written()
+    assert "DeleteAddon" not in written
+    assert written.index("DeleteNodegroup") < written.index("DeleteCluster") < written.index("DeleteRole")
+    elbv2.delete_load_balancer(LoadBalancerArn=theirs["LoadBalancerArn"])
+    built.destroy()
+    assert [one for one in account.leftovers(lab) if not one.startswith("kms-key")] == [f"network-interface {other}"]
+    assert [one for one in lab.holdings() if one.startswith("snapshot final-demo-default-pgsql-")] != []
+
+
+def test_the_size_is_the_autoscalers_within_the_bounds_and_ours_without_it(built, lab):
+    """hashicorp/terraform-provider-aws#18310"""
+
+    def sizes():
+        return [account.pools(lab)["default"]["scalingConfig"][name] for name in ("minSize", "desiredSize", "maxSize")]
+
+    assert sizes() == [1, 2, 9]
+    name = account.pools(lab)["default"]["nodegroupName"]
+    lab.client("eks").update_nodegroup_config(clusterName=CLUSTER, nodegroupName=name, scalingConfig={"desiredSize": 5})
+    built.assert_settled()
+    built.set(default_nodepool_min_nodes=6)
+    built.site()
+    assert (sizes(), built.written()) == ([6, 6, 9], ["UpdateNodegroupConfig"])
+    built.set(default_nodepool_min_nodes=1, default_nodepool_max_nodes=3)
+    built.site()
+    assert sizes() == [1, 3, 3]
+    built.set(autoscaling_enabled=False)
+    built.site()
+    assert sizes() == [1, 2, 3]
+    held = lab.holdings()
+    assert ("role demo-cluster-autoscaler" in held, any(one.startswith("oidc-provider") for one in held)) == (
+        False,
+        True,
+    )
+
+
+def test_what_cant_be_changed_is_refused_and_nothing_is_replaced(built, lab):
+    """hashicorp/terraform-provider-aws#39137, terraform-aws-rds#454, terraform-aws-eks#2607 and #2911"""
+    live = account.cluster(lab)["kubernetesNetworkConfig"]["serviceIpv4Cidr"]
+    built.set(
+        cluster_service_ipv4_cidr="172.31.0.0/16",
+        postgres_servers={"default": {"kms_key_id": "alias/other", "server_version": "16"}},
+        kubernetes_version="1.33",
+        admin_access_entry_role_arns=[lab.role_arn("B")],
+        storage_type="none",
+        os_disk_size=32,
+    )
+    allowed = "cluster/control_plane,postgres/default"
+    for text in (built.refused("--check"), built.refused(allow_delete=allowed)):
+        assert f"cluster/control_plane: service_cidr: {live} -> 172.31.0.0/16 can't be changed" in text
+        assert "postgres/default: kms_key: arn:aws:kms:" in text
+        assert "is a major upgrade, with downtime. Set allow_major_version_upgrade" in text
+        assert "Kubernetes 1.31 can't go straight to 1.33. Upgrade to 1.32 first" in text
+        assert f"{lab.role_arn('A')} is running this, and can't remove its own access" in text
+        assert "vms/nfs/disk/sdd: would be deleted with its data. To allow that, list vms/nfs/disk/sdd" in text
+    assert account.administrators(lab) == [lab.role_arn("A"), lab.role_arn("B")]
+
+
+def test_another_caller_another_name_for_the_key_and_a_create_only_flag_change_nothing(built, lab):
+    """terraform-aws-eks#2911, terraform-aws-rds#454 and hashicorp/terraform-provider-aws#39058"""
+    arn = account.database(lab)["KmsKeyId"]
+    built.env |= lab.env_as("B")
+    built.set(postgres_servers={"default": {"kms_key_id": arn}}, bootstrap_self_managed_addons=False)
+    built.assert_settled()
+    assert lab.kube(CLUSTER).writes() == []
+
+    built.env |= lab.env_as("reader")
+    built.set(postgres_servers={"default": {}}, kubernetes_version=None)
+    run = built.site()
+    assert (run.changed, lab.writes()) == (0, [])
+    assert "assumed-role/reader/lab is not among the administrators" in run.text
+
+
+def test_an_upgrade_goes_in_order_and_resumes(built, lab):
+    """terraform-aws-eks#2570 and hashicorp/terraform-provider-aws#19478"""
+    built.set(kubernetes_version="1.32")
+    kill_after(built, "UpdateClusterVersion")
+    assert built.written() == ["UpdateClusterVersion"]
+    lab.skip(3600)
+    assert (account.cluster(lab)["version"], account.pools(lab)["default"]["version"]) == ("1.32", "1.31")
+
+    built.set(kubernetes_version="1.33")
+    assert "still runs 1.31. Finish the upgrade to 1.32 first" in built.refused()
+    built.set(kubernetes_version="1.32", node_pools={"old": {"vm_type": "m6in.xlarge", "cpu_type": "AL2_x86_64"}})
+    built.site()
+    assert {pool["version"] for pool in account.pools(lab).values()} == {"1.32"}
+    assert account.addons(lab)["kube-proxy"]["addonVersion"].startswith("v1.32.")
+
+    # The inputs no longer have the image family, but the live group does.
+    built.set(
+        kubernetes_version="1.33", node_pools={"old": {"vm_type": "m6in.xlarge", "cpu_type": "AL2023_x86_64_STANDARD"}}
+    )
+    name = account.pools(lab)["old"]["nodegroupName"]
+    assert f"node group {name}: AL2_x86_64 has no image after Kubernetes 1.32" in built.refused()
+    assert account.cluster(lab)["version"] == "1.32"
+
+
+def test_the_control_plane_is_upgraded_before_anything_else_and_a_failure_stops_the_rest(built, lab):
+    built.set(kubernetes_version="1.32")
+    lab.configure(failing_updates={"VersionUpdate": "Subnets have no free address"})
+    assert "Subnets have no free address" in built.site(fails=True).text
+    assert built.written() == ["UpdateClusterVersion"]
+    lab.configure(failing_updates={})
+    built.site()
+    first, *rest = built.written()
+    assert (first, set(rest)) == ("UpdateClusterVersion", {"UpdateNodegroupVersion", "UpdateAddon"})
+
+
+def test_a_wait_outlasts_its_token(built, lab):
+    """hashicorp/terraform-provider-aws#46633"""
+    lab.configure(token_seconds=4)
+    kube, waiting = lab.kube(CLUSTER), threading.Event()
+
+    def fill_later():
+        while not (waiting.wait(0.2) or kube.get("/api/v1/namespaces/default/configmaps/first")):
+            pass
+        # The API server remembers a token that it has accepted for ten seconds more.
+        time.sleep(15)
+        kube.call(
+            "POST", "/api/v1/namespaces/default/secrets", {"metadata": {"name": "late"}, "stringData": {"a": "b"}}
+        )
+
+    thread = threading.Thread(target=fill_later)
+    thread.start()
+    look = {
+        "owner": "aws_eks/us-east-1/demo",
+        "part": "cluster",
+        "region": "us-east-1",
+        "state": "absent",
+        "phase": "plan",
+    }
+    objects = {
+        "owner": "test",
+        "part": "test",
+        "kubeconfig": "{{ cluster.access.kubeconfig }}",
+        "objects": [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "first", "namespace": "default"}}],
+        "ready": [{"secret": "late"}],
+        "wait_timeout": 60,
+    }
+    try:
+        run = built.play(
+            [
+                {"groundwork.platform.eks_cluster": look, "register": "cluster"},
+                {"groundwork.platform.kube_objects": objects},
+            ],
+            "-vvv",
+        )
+    finally:
+        waiting.set()
+        thread.join()
+    assert "waiting for the objects to be ready" in run.text
+    assert "k8s-aws-v1." not in run.text
+
+
+def test_a_failed_node_group_is_reported_and_the_next_run_makes_it_anew(built, lab):
+    built.set(node_pools={"extra": {"vm_type": "m6in.xlarge"}})
+    lab.configure(failing_node_groups={"extra.*": "Instances failed to join the kubernetes cluster"})
+    assert "Instances failed to join the kubernetes cluster" in built.site(fails=True).text
+    lab.configure(failing_node_groups={})
+    built.site()
+    assert account.pools(lab)["extra"]["status"] == "ACTIVE"
+
+
+def test_a_read_that_is_denied_is_not_taken_for_absence(built, lab):
+    lab.inject(Fault("DescribeDBInstances", status=403, message="not authorized to perform rds:DescribeDBInstances"))
+    assert "rds:DescribeDBInstances failed: AccessDenied: not authorized" in built.refused()
