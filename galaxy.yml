@@ -8,7 +8,7 @@ authors:
 description: Kubernetes platforms from an empty cloud account, with a true plan, no state file and your .tfvars unchanged
 license:
   - GPL-3.0-or-later
-tags: [cloud, infrastructure, kubernetes, oci, openshift]
+tags: [aws, cloud, eks, infrastructure, kubernetes, oci, openshift]
 repository: https://example.com/groundwork/platform
 dependencies:
   amazon.aws: ">=10.0.0"

@@ -19,6 +19,7 @@
           ansible.builtin.assert:
             that:
               - "'OCI_ENDPOINT_URL' not in lab_env or lab_holds == {}"
+              - "'AWS_ENDPOINT_URL' not in lab_env or lab_aws_holds | reject('match', 'snapshot ') == []"
               - "'LAB_KUBECONFIG' not in lab_env or lab_releases == []"
       always:
         - name: Stop the lab

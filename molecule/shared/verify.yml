@@ -14,6 +14,18 @@
       vars:
         enabled: "{{ helm_releases | rejectattr('enabled', 'defined') }}"
 
+    - name: Check the account, and the cluster through the kubeconfig that was handed over
+      when: "'aws_eks' in group_names"
+      ansible.builtin.assert:
+        that:
+          - "'efs ' ~ outputs.rwx_filestore_id in lab_aws_holds"
+          - "'database ' ~ outputs.postgres_servers.default.server_name in lab_aws_holds"
+          - releases | map(attribute='status') == ['deployed'] * (aws_eks_addon_charts | default({}) | length)
+      vars:
+        folder: "{{ groundwork_artifacts_dir }}/{{ inventory_hostname }}"
+        outputs: "{{ lookup('ansible.builtin.file', folder ~ '/aws_eks.outputs.json') | from_json }}"
+        releases: "{{ lookup('ansible.builtin.pipe', 'helm list --output json --kubeconfig ' ~ (folder ~ '/kubeconfig') | quote) | from_json }}"
+
     - name: Leave the rest to the clusters on OCI
       when: "'oci_openshift' not in group_names"
       ansible.builtin.meta: end_host

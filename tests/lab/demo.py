@@ -2,25 +2,33 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
 
+from .aws import WRITES
 from .kube import writes_in
 
 SITE = ["ansible-playbook", "-i", "inventories/demo", "site.yml"]
 
 
-def ask_lab(what: str) -> Any:
-    with urlopen(f"{os.environ['OCI_ENDPOINT_URL']}/_lab/{what}") as reply:
+def ask_lab(what: str, cloud: str = "OCI") -> Any:
+    with urlopen(f"{os.environ[f'{cloud}_ENDPOINT_URL']}/_lab/{what}") as reply:
         return json.load(reply)
 
 
 def writes() -> int:
-    in_the_cluster = writes_in(Path(os.environ["LAB_KUBECONFIG"]).with_name("audit.jsonl"))
-    return len(in_the_cluster) + sum(request["method"] not in ("GET", "HEAD") for request in ask_lab("requests"))
+    lab = Path(os.environ["LAB_KUBECONFIG"]).parents[1]
+    on_aws = map(json.loads, (lab / "aws/requests.jsonl").read_text().splitlines())
+    return (
+        len(writes_in(lab / "kube/audit.jsonl"))
+        + sum(request["method"] not in ("GET", "HEAD") for request in ask_lab("requests"))
+        + sum(bool(re.fullmatch(WRITES, request["operation"])) for request in on_aws)
+    )
 
 
 def step(title: str, *arguments: str) -> int:
@@ -42,10 +50,15 @@ def main() -> None:
     print("\nBuilt for host openshift, on the lab's emulated OCI:")
     for kind, resources in ask_lab("snapshot").items():
         print(f"  {len(resources)} {kind.replace('_', ' ')}")
+    print("\nBuilt for host eks, on the lab's emulated AWS:")
+    for kind, count in Counter(line.split()[0] for line in ask_lab("holdings", "AWS")).items():
+        print(f"  {count} {kind.replace('-', ' ')}")
+    print("\nInstalled in its cluster, from stand-ins for the real charts:", flush=True)
+    subprocess.run(["helm", "list", "--kubeconfig=artifacts/eks/kubeconfig"], check=True)
     print("\nInstalled for host addons, on the lab's Kubernetes:", flush=True)
     subprocess.run(["helm", "list", "--all-namespaces", f"--kubeconfig={os.environ['LAB_KUBECONFIG']}"], check=True)
     print(
-        "\nThe outputs are in artifacts/openshift/oci_openshift.outputs.json and artifacts/addons/"
+        "\nThe outputs are in artifacts/, in a folder for each host."
         "\nThe lab is still running. Try a change, and stop it with `make lab-down`:"
         f"\n  . .tools/env && . .lab/env && {' '.join(SITE)} --check -e oci_openshift_compute_count=4"
     )

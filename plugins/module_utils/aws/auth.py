@@ -69,6 +69,9 @@ class SignIn:
         merged = merged.merge(botocore.config.Config(retries=config["retries"]))
         return self._session.client(service, endpoint_url=self._endpoint, verify=self._verify, config=merged)
 
+    def keys(self) -> Any:
+        return self._session.get_credentials().get_frozen_credentials()
+
     def variables(self) -> dict[str, str]:
         """What makes another program sign in the same way."""
         variables = {"AWS_SHARED_CREDENTIALS_FILE": self._file} if self._file else {}

@@ -1,34 +1,52 @@
-"""A kubeconfig's exec plugin: prints a token for the EKS cluster CLUSTER in REGION. It needs botocore alone."""
+"""A kubeconfig's exec plugin: prints a token for an EKS cluster. It needs botocore alone.
+
+Its arguments are the cluster, its region, and a private file in which the last token may be kept.
+"""
 
 from __future__ import annotations
 
 import base64
 import json
+import os
 import sys
-from datetime import UTC, datetime, timedelta
+import time
+from pathlib import Path
 
 API_VERSION = "client.authentication.k8s.io/v1beta1"
 # EKS accepts a token for 15 minutes.
-LIFETIME = timedelta(minutes=14)
+LIFETIME_SECONDS = 14 * 60
+# Loading botocore takes longer than most of the tasks and helm commands that ask.
+REUSE_SECONDS = 10
 
 
-def token(cluster: str, region: str) -> str:
+def credential(cluster: str, region: str, keys: object) -> str:
     from botocore.auth import SigV4QueryAuth
     from botocore.awsrequest import AWSRequest
-    from botocore.session import Session
 
-    credentials = Session().get_credentials()
-    if credentials is None:
-        sys.exit("No AWS credentials were found.")
     # The request is only signed here. It is EKS that sends it, to learn who we are.
     host = f"sts.{region}.amazonaws.com{'.cn' if region.startswith('cn-') else ''}"
     url = f"https://{host}/?Action=GetCallerIdentity&Version=2011-06-15"
     request = AWSRequest("GET", url, {"x-k8s-aws-id": cluster})
-    SigV4QueryAuth(credentials.get_frozen_credentials(), "sts", region, expires=60).add_auth(request)
-    return "k8s-aws-v1." + base64.urlsafe_b64encode(request.url.encode()).decode().rstrip("=")
+    SigV4QueryAuth(keys, "sts", region, expires=60).add_auth(request)
+    status = {
+        "token": "k8s-aws-v1." + base64.urlsafe_b64encode(request.url.encode()).decode().rstrip("="),
+        "expirationTimestamp": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + LIFETIME_SECONDS)),
+    }
+    return json.dumps({"apiVersion": API_VERSION, "kind": "ExecCredential", "status": status})
+
+
+def main(cluster: str, region: str, kept: str) -> None:
+    last = Path(kept)
+    if time.time() - last.stat().st_mtime > REUSE_SECONDS:
+        from botocore.session import Session
+
+        keys = Session().get_credentials() or sys.exit("No AWS credentials were found.")
+        os.umask(0o077)
+        new = Path(f"{kept}.{os.getpid()}")
+        new.write_text(credential(cluster, region, keys.get_frozen_credentials()))
+        new.replace(last)
+    print(last.read_text())
 
 
 if __name__ == "__main__":
-    expiry = (datetime.now(UTC) + LIFETIME).strftime("%Y-%m-%dT%H:%M:%SZ")
-    status = {"token": token(*sys.argv[1:]), "expirationTimestamp": expiry}
-    print(json.dumps({"apiVersion": API_VERSION, "kind": "ExecCredential", "status": status}))
+    main(*sys.argv[1:])

@@ -6,13 +6,16 @@ import json
 import sys
 import tempfile
 from contextlib import AbstractContextManager
+from pathlib import Path
 
+from ..files import write_private
 from ..kube.cluster import Cluster, connected
 from ..kube.secrets import decoded, secret_path
 from ..operation import Runtime
 from ..reconcile.model import Fields
 from ..waiting import NotYet, Waiter
 from . import eks_token
+from .auth import SignIn
 
 
 def kubeconfig(name: str, cluster: Fields, user_name: str, user: Fields, **context: str) -> Fields:
@@ -33,12 +36,15 @@ def exec_user(command: list[str], variables: dict[str, str]) -> Fields:
     return {"exec": plugin | ({"env": environment} if environment else {})}
 
 
-def write_for_this_run(folder: str, name: str, cluster: Fields, region: str, variables: dict[str, str]) -> str:
+def write_for_this_run(scratch: str, cluster: Fields, sign_in: SignIn) -> str:
     """It holds no token. One is made when it is needed, and again when that has run out."""
-    user = exec_user([sys.executable, "-P", eks_token.__file__, name, region], variables)
-    with tempfile.NamedTemporaryFile("w", dir=folder, prefix="kubeconfig-", delete=False) as file:
-        json.dump(kubeconfig(name, cluster, name, user), file)
-    return file.name
+    folder, name = Path(tempfile.mkdtemp(dir=scratch)), cluster["id"]
+    write_private(folder / "token", eks_token.credential(name, sign_in.region, sign_in.keys()))
+    command = [sys.executable, "-P", eks_token.__file__, name, sign_in.region, str(folder / "token")]
+    write_private(
+        folder / "kubeconfig", json.dumps(kubeconfig(name, cluster, name, exec_user(command, sign_in.variables())))
+    )
+    return str(folder / "kubeconfig")
 
 
 def opened(path: str, runtime: Runtime) -> AbstractContextManager[Cluster]:

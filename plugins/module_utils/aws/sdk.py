@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from typing import Any
 
 from ..errors import GroundworkError
@@ -37,5 +38,7 @@ def preload(*services: str) -> None:
         LOADER.load_data_with_path(name)
     for service in services:
         # The SDK's cache goes by the arguments as they are written.
-        LOADER.load_service_model(service, "service-2", api_version=None)
+        version = LOADER.load_service_model(service, "service-2", api_version=None)["metadata"]["apiVersion"]
         LOADER.load_service_model(service, "endpoint-rule-set-1", api_version=None)
+        with suppress(botocore.exceptions.DataNotFoundError):
+            LOADER.load_service_model(service, "paginators-1", version)

@@ -126,11 +126,10 @@ def test_what_needs_a_successor_gets_it_first_and_the_disks_move_whole(built, la
         default_nodepool_vm_type="m6in.xlarge",
         postgres_servers={"default": {"server_version": 16, "allow_major_version_upgrade": True}},
     )
-    assert (
-        "vms/nfs: would be deleted, and its clients would lose its address, forced by setup.public_key"
-        in built.refused()
-    )
-    built.site(allow_delete="vms/nfs")
+    text = built.refused()
+    assert "its clients and their volumes would lose its address, forced by setup.public_key" in text
+    assert "vms/jump: would be replaced, and lose its root disk" in text
+    built.site(allow_delete="vms/nfs,vms/jump")
 
     written = built.written()
     assert written.index("CreateNodegroup") < written.index("DeleteNodegroup")
@@ -200,8 +199,15 @@ def test_edits_by_hand_are_repaired(built, lab):
     eks.delete_access_entry(clusterName=CLUSTER, principalArn=lab.role_arn("A"))
     kube.call("DELETE", BUILD_INFO)
 
+    # Somebody's copy of the jump VM has its tags, another name and another subnet.
+    jump, subnet = named(lab, "instance", "demo-jump-vm"), named(lab, "subnet", "demo-private-us-east-1a")["SubnetId"]
+    copied = [{"Key": name, "Value": value} for name, value in (tags(jump) | {"Name": "copy"}).items()]
+    tagged = [{"ResourceType": "instance", "Tags": copied}]
+    ec2.run_instances(ImageId=jump["ImageId"], MinCount=1, MaxCount=1, SubnetId=subnet, TagSpecifications=tagged)
+
     built.site()
     assert state() == before
+    assert named(lab, "instance", "copy")
 
 
 def test_no_secret_reaches_the_output_and_a_given_password_is_set_once(built, lab):

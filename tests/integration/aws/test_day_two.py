@@ -1,9 +1,10 @@
-"""Failures that people have reported on running clusters. The first word of each docstring names the report."""
+"""Failures on running clusters. A docstring names the public reports that a test comes from."""
 
 import threading
 import time
 
 import pytest
+from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks.inputs.network import DEFAULT_SUBNETS
 
 from tests.eks import CLUSTER
 from tests.integration.aws import account
@@ -62,6 +63,17 @@ def test_a_destroy_clears_what_kubernetes_left_and_names_what_is_somebody_elses(
     assert [one for one in lab.holdings() if one.startswith("snapshot final-demo-default-pgsql-")] != []
 
 
+def test_a_destroy_that_could_not_finish_deletes_nothing(built, lab):
+    lab.client("eks").update_cluster_config(name=CLUSTER, deletionProtection=True)
+    lab.client("iam").attach_user_policy(
+        UserName="somebody", PolicyArn=f"arn:aws:iam::{lab.account}:policy/demo-ebs-csi-policy"
+    )
+    text = built.destroy(fails=True).text
+    assert "cluster/control_plane: its deletion protection is on" in text
+    assert "the user somebody, which is not ours, uses it" in text
+    assert lab.writes() == []
+
+
 def test_the_size_is_the_autoscalers_within_the_bounds_and_ours_without_it(built, lab):
     """hashicorp/terraform-provider-aws#18310"""
 
@@ -95,9 +107,10 @@ def test_what_cant_be_changed_is_refused_and_nothing_is_replaced(built, lab):
         cluster_service_ipv4_cidr="172.31.0.0/16",
         postgres_servers={"default": {"kms_key_id": "alias/other", "server_version": "16"}},
         kubernetes_version="1.33",
-        admin_access_entry_role_arns=[lab.role_arn("B")],
+        admin_access_entry_role_arns=[lab.role_arn("B"), lab.role_arn("C").replace("team/", "")],
         storage_type="none",
-        os_disk_size=32,
+        subnets=DEFAULT_SUBNETS | {"control_plane": [*DEFAULT_SUBNETS["control_plane"], "192.168.130.32/28"]},
+        node_pools={"arm": {"vm_type": "m7g.xlarge"}},
     )
     allowed = "cluster/control_plane,postgres/default"
     for text in (built.refused("--check"), built.refused(allow_delete=allowed)):
@@ -106,6 +119,9 @@ def test_what_cant_be_changed_is_refused_and_nothing_is_replaced(built, lab):
         assert "is a major upgrade, with downtime. Set allow_major_version_upgrade" in text
         assert "Kubernetes 1.31 can't go straight to 1.33. Upgrade to 1.32 first" in text
         assert f"{lab.role_arn('A')} is running this, and can't remove its own access" in text
+        assert f"Did you mean {lab.role_arn('C')}?" in text
+        assert "its subnets must stay in just these zones: us-east-1a, us-east-1b" in text
+        assert "m7g.xlarge can't run its image, which is for x86_64" in text
         assert "vms/nfs/disk/sdd: would be deleted with its data. To allow that, list vms/nfs/disk/sdd" in text
     assert account.administrators(lab) == [lab.role_arn("A"), lab.role_arn("B")]
 
@@ -162,14 +178,14 @@ def test_the_control_plane_is_upgraded_before_anything_else_and_a_failure_stops_
 
 def test_a_wait_outlasts_its_token(built, lab):
     """hashicorp/terraform-provider-aws#46633"""
-    lab.configure(token_seconds=4)
+    lab.configure(token_seconds=13)
     kube, waiting = lab.kube(CLUSTER), threading.Event()
 
     def fill_later():
         while not (waiting.wait(0.2) or kube.get("/api/v1/namespaces/default/configmaps/first")):
             pass
         # The API server remembers a token that it has accepted for ten seconds more.
-        time.sleep(15)
+        time.sleep(24)
         kube.call(
             "POST", "/api/v1/namespaces/default/secrets", {"metadata": {"name": "late"}, "stringData": {"a": "b"}}
         )

@@ -114,16 +114,21 @@ def test_inputs_that_dont_fit_the_account_stop_the_run_before_any_write(project,
     project.set(default_nodepool_cpu_type="AL2_x86_64", addon_coredns=True, addon_versions={"coredns": "v0.1"})
     project.set(node_pools={"odd": {"vm_type": "m6in.xlarge", "cpu_type": "UBUNTU"}})
     project.set(
-        postgres_servers={"default": {"parameters": [{"name": "nosuch", "value": 1}]}, "old": {"server_version": "99"}}
+        postgres_servers={
+            "default": {"parameters": [{"name": "nosuch", "value": 1}]},
+            "old": {"server_version": "99"},
+            "odd": {"instance_type": "db.x9.large"},
+        }
     )
     text = project.refused()
     for problem in (
         "us-east-1 has no Interface endpoint for com.amazonaws.us-east-1.nosuch",
-        "us-east-1 does not offer the instance type m99.huge",
+        "us-east-1a does not offer the instance type m99.huge",
         "cluster/pool/default: AL2_x86_64 has no image after Kubernetes 1.32",
         "UBUNTU is not one of EKS's image families",
         "on Kubernetes 1.34, v0.1 does not fit",
         "postgres15 has no parameter nosuch",
+        "does not offer db.x9.large for PostgreSQL 15",
         "RDS does not offer PostgreSQL 99",
     ):
         assert problem in text

@@ -9,6 +9,7 @@ from tests.eks import OFFICE
 from tests.integration.aws import account
 from tests.integration.aws.conftest import VERSIONS
 from tests.playbooks import ROOT
+from tests.variants import exhaustive
 
 SAMPLES = ROOT.parent / "shared/cases/aws_eks"
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the Terraform module's samples are not in ../shared")
@@ -48,7 +49,7 @@ def test_all_samples_are_tried():
     assert {path.stem.removeprefix("sample-input-") for path in SAMPLES.glob("*.tfvars")} == POOLS.keys()
 
 
-@pytest.mark.parametrize("sample", POOLS)
+@pytest.mark.parametrize("sample", ["defaults", "ha", "byo", exhaustive("minimal"), exhaustive("gpu")])
 def test_a_sample_plans_builds_settles_and_is_destroyed(project, lab, sample):
     lab.configure(versions=VERSIONS)
     theirs = account.own_network(lab) if sample == "byo" else None

@@ -24,7 +24,7 @@ def test_a_private_cluster_with_no_way_out_has_every_table_on_its_gateway_endpoi
         create_default_nodepool=False,
         node_pools={"own": {"vm_type": "m6in.xlarge", "metadata_http_tokens": "optional"}},
     )
-    project.check()
+    assert "nodes join only if vpc_private_endpoints also has ec2 = Interface, ecr.dkr" in project.check().text
     project.site()
     network = account.cluster(lab)["resourcesVpcConfig"]
     assert (network["endpointPublicAccess"], network["endpointPrivateAccess"]) == (False, True)
@@ -81,6 +81,15 @@ def test_ontap_in_two_zones_grows_in_place_and_refuses_to_move(project, lab):
     text = project.refused(allow_delete="storage/ontap/shared")
     assert "storage/ontap/shared: deployment_type: MULTI_AZ_1 -> SINGLE_AZ_1; subnets: subnet-" in text
     assert "by at least 10%: to 2253 or more" in text
+    configuration = {
+        "StorageVirtualMachineId": svm["StorageVirtualMachineId"],
+        "SizeInMegabytes": 1024,
+        "JunctionPath": "/pvc",
+    }
+    theirs = fsx.create_volume(VolumeType="ONTAP", Name="trident_pvc", OntapConfiguration=configuration)["Volume"]
+    assert "it has what is not ours: ONTAP volume trident_pvc" in project.destroy(fails=True).text
+    assert lab.writes() == []
+    fsx.delete_volume(VolumeId=theirs["VolumeId"], OntapConfiguration={"SkipFinalBackup": True})
     project.destroy()
     assert (account.leftovers(lab), len(lab.holdings())) == ([], 1)
 

@@ -54,7 +54,7 @@ def _kubeconfig(cloud: Cloud, cluster: Fields | None, *, granting: bool, opening
         return UNKNOWN
     if not cloud.runtime.scratch:
         return None
-    path = write_for_this_run(cloud.runtime.scratch, cluster["id"], cluster, cloud.region, cloud.sign_in.variables())
+    path = write_for_this_run(cloud.runtime.scratch, cluster, cloud.sign_in)
     if granting:
         cloud.wait(f"{cluster['id']} to accept the new access entry", lambda: _accepted(cloud, path), LAG_SECONDS)
     # Whoever is locked out must be able to add their own address.
