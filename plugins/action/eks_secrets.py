@@ -16,6 +16,7 @@ from ..module_utils.files import write_private
 from ..module_utils.operation import Params, Result, Runtime
 from ..plugin_utils.actions import ControllerAction
 from ..plugin_utils.artifacts import Artifacts
+from ..plugin_utils.inputs.claims import rival_in_this_run
 from ..plugin_utils.preload import before_forking
 
 with before_forking():
@@ -38,12 +39,20 @@ class ActionModule(ControllerAction):
                 outputs = _with_secrets(args)
             if outputs["kube_config"]:
                 artifacts.save_kubeconfig(outputs["kube_config"])
-                write_private(Path(sources["copy"]), outputs["kube_config"])
+                self._write_copy(sources["copy"], outputs["kube_config"])
         except OSError as error:
             raise GroundworkError(f"Can't write the kubeconfig: {error}.") from None
         with tempfile.NamedTemporaryFile("w", dir=constants.DEFAULT_LOCAL_TMP, delete=False) as file:
             json.dump(outputs, file)
         return {"changed": False, "path": file.name}
+
+    def _write_copy(self, path: str, text: str) -> None:
+        if rival := rival_in_this_run(self.host, path):
+            self._display.warning(
+                f"{path} is for {rival}, which has the prefix of {self.host}. Use the artifacts' files."
+            )
+        else:
+            write_private(Path(path), text)
 
 
 def _with_secrets(args: Params) -> dict[str, Any]:

@@ -37,6 +37,10 @@ settings:
   description: Each stack's inputs, with secrets masked, and its C(owner).
   type: dict
   returned: success
+has_own_cluster:
+  description: Whether the stacks that work in a cluster use the one that aws_eks builds.
+  type: bool
+  returned: unless the host is left out of a destroy
 run:
   description: The C(groundwork_*) inputs.
   type: dict

@@ -80,7 +80,10 @@ def assert_only_the_network_is_left(lab, net, *kept):
 def role(lab, service):
     trust = {"Effect": "Allow", "Principal": {"Service": f"{service}.amazonaws.com"}, "Action": "sts:AssumeRole"}
     document = json.dumps({"Version": "2012-10-17", "Statement": [trust]})
-    return lab.client("iam").create_role(RoleName=service, AssumeRolePolicyDocument=document)["Role"]["Arn"]
+    arn = lab.client("iam").create_role(RoleName=service, AssumeRolePolicyDocument=document)["Role"]["Arn"]
+    if service == "eks":
+        lab.client("iam").attach_role_policy(RoleName="eks", PolicyArn="arn:aws:iam::aws:policy/AmazonEKSClusterPolicy")
+    return arn
 
 
 def cluster(lab, net, eks, version="1.32"):

@@ -161,6 +161,12 @@ def server(**keys):
         ({"nfs_raid_disk_type": "st1", "nfs_raid_disk_size": 100}, "st1 takes 125"),
         ({"ssh_public_key": "absent.pub"}, "no such file"),
         ({"ssh_public_key": "private"}, "must hold one public key"),
+        *(
+            ({name: text}, "no such file")
+            for name in ("ssh_public_key", "default_nodepool_custom_data")
+            for text in ("~nobody-at-all/a", "a" * 400)
+        ),
+        (server(administrator_password=""), "must be 8 to"),
         ({"jump_vm_admin": "a b"}, "a Linux user's name"),
         ({"aws_fsx_ontap_fsxadmin_password": "onlyletters"}, r"= \(secret\): must be 8 to 50"),
         ({"tags": {"a": "b,c"}}, "up to 256 letters"),
@@ -303,6 +309,67 @@ def test_each_list_of_cidrs_reaches_its_own_rules_only():
         "postgres_public": {("aux", 5432)},
         "default_public": set(),
     }
+
+
+CLUSTER = {"resources": {"role/external_dns": {"arn": "arn"}}, "access": {"has_entry": True, "version": "1.34"}}
+BUILT = {
+    "network": (FACTS,),
+    "cluster": (FACTS, {}),
+    "vms": (FACTS, {}, {}),
+    "objects": (CLUSTER, {}, {}),
+    "releases": (FACTS, {}, CLUSTER, {}),
+}
+FIRST_POOL, ROLE = "node_pools.0", f"arn:aws:iam::{'1' * 12}:role/theirs"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "part", "path", "value"),
+    [
+        ({"vpc_private_endpoints_enabled": False}, "network", "endpoints", []),
+        ({"cluster_endpoint_public_access_cidrs": ["8.8.8.0/24"]}, "cluster", "cluster.public_cidrs", ["8.8.8.0/24"]),
+        ({"cluster_iam_role_arn": ROLE}, "cluster", "cluster.role", ROLE),
+        ({"default_nodepool_os_disk_size": 50}, "cluster", f"{FIRST_POOL}.disk.size", 50),
+        ({"default_nodepool_os_disk_iops": 4000}, "cluster", f"{FIRST_POOL}.disk.iops", 4000),
+        (
+            {"default_nodepool_metadata_http_endpoint": "Disabled"},
+            "cluster",
+            f"{FIRST_POOL}.metadata.endpoint",
+            "disabled",
+        ),
+        ({"default_nodepool_metadata_http_tokens": "optional"}, "cluster", f"{FIRST_POOL}.metadata.tokens", "optional"),
+        ({"default_nodepool_metadata_http_tokens": "optional"}, "cluster", "node_pools.1.metadata.tokens", "required"),
+        ({"node_pools": {"default": POOL}}, "cluster", f"{FIRST_POOL}.instance_type", "m6in.xlarge"),
+        ({"addon_efs_csi": True}, "cluster", "addons", [{"name": "aws-efs-csi-driver", "role": "efs_csi"}]),
+        ({"os_disk_delete_on_termination": False}, "vms", "instances.1.keep_root_disk", True),
+        ({"os_disk_type": "io1", "os_disk_iops": 500}, "vms", "instances.1.root_disk.iops", 500),
+        ({"nfs_raid_disk_type": "gp3", "nfs_raid_disk_iops": 5000}, "vms", "instances.0.disks.3.iops", 5000),
+        ({"create_nfs_public_ip": True}, "vms", "instances.0.public_ip", True),
+        ({"nfs_vm_admin": "files"}, "vms", "instances.0.setup.admin", "files"),
+        ({"jump_rwx_filestore_path": "/mnt/a"}, "vms", "instances.1.setup.mount_path", "/mnt/a"),
+        ({"iac_tooling": "awx"}, "objects", "build_info.data.iac-tooling", "awx"),
+        (
+            {"enable_tagged_default_storage_class": True, "tagged_default_storage_class_volume_type": "io2"},
+            "objects",
+            "objects.3.metadata.name",
+            "io2-tagged",
+        ),
+        (
+            {"addon_external_dns": True, "external_dns_domains": "A.example"},
+            "releases",
+            "releases.0.values.0.domainFilters",
+            ["a.example"],
+        ),
+    ],
+)
+def test_an_input_reaches_its_modules_option(inputs, part, path, value):
+    found = wanted(part, *BUILT[part], **inputs)
+    for step in path.split("."):
+        found = found[int(step) if step.isdigit() else step]
+    assert found == value
+
+
+def test_docker_moves_the_kubeconfig():
+    assert gather(iac_tooling="docker")[0].kubeconfig_copy == "/workspace/demo-eks-kubeconfig.conf"
 
 
 def test_the_provider_kubeconfig_keeps_the_profile():

@@ -26,9 +26,11 @@ class Applier:
         self.errors: list[str] = []
 
     def start(self, changes: Sequence[Change]) -> None:
-        """Create all that needs no long wait first, and wait only for the quick kinds."""
+        """Create all that needs no long wait first, and finish only the quick kinds."""
         wants, by_key = self._plan.wants, {change.key: change for change in changes}
         ready = {key for key, found in self._plan.current.items() if found.state is State.READY}
+        # What a killed run left half made is not ready for others to use.
+        ready -= {change.key for change in self._plan.changes if change.action == "update"}
         startable: dict[Change, list[Change]] = {}
         for key in TopologicalSorter({key: needs_of(want) for key, want in wants.items()}).static_order():
             change, needs = by_key.get(key), needs_of(wants[key])

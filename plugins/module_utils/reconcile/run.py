@@ -123,7 +123,7 @@ def _due(plan: Plan, phase: str, *, wait: bool) -> tuple[list[Change], list[Chan
         missing = {change.key for change in writes if change.action == "create"}
         return [], [change for change in deletes if change.key not in missing]
     if not wait:
-        return [change for change in writes if change.action == "create"], []
+        return [change for change in writes if change.action == "create" or change.kind.quick], []
     return writes, deletes if phase == "all" else []
 
 

@@ -137,9 +137,9 @@ def _storage(settings: Settings) -> Iterator[str]:
     if settings.vms:
         yield from disk_problems("os_disk_", settings.os_disk_type, settings.os_disk_size, settings.os_disk_iops)
         if not settings.public_key:
-            there = Path(settings.ssh_public_key).is_file()
+            there = os.access(settings.ssh_public_key, os.R_OK)
             reason = "must hold one public key that begins with ssh-rsa or ssh-ed25519" if there else "no such file"
-            yield f"ssh_public_key = {settings.ssh_public_key}: {reason}"
+            yield f"ssh_public_key = {settings.ssh_public_key.splitlines()[0][:120]}: {reason}"
 
 
 def _postgres(settings: Settings) -> Iterator[str]:

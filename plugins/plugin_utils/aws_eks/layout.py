@@ -15,6 +15,7 @@ from .settings import Settings
 
 Json = dict[str, Any]
 
+NAME_WORDS = {"public": "public", "private": "private", "control_plane": "control-plane", "database": "db"}
 NO_CONTROL_PLANE = ("use1-az3", "usw1-az2", "cac1-az3")
 GROUP_INPUTS = {
     "aux": "security_group_id",
@@ -123,10 +124,11 @@ class Layout:
         if not any(block.subnet_of(IPv4Network(within)) for within in self.vpc["cidrs"]):
             return f"is outside {self.settings.vpc_id} ({', '.join(self.vpc['cidrs'])})"
         # One with the very block and the name that we would give it may be taken over.
+        names = tuple(f"{self.settings.prefix}-{word}-{self.settings.location}" for word in NAME_WORDS.values())
         theirs = {
             id_: one
             for id_, one in self.vpc["subnets"].items()
-            if not one["ours"] and not (one["cidr"] == cidr and one["name"].startswith(f"{self.settings.prefix}-"))
+            if not one["ours"] and not (one["cidr"] == cidr and one["name"].startswith(names))
         }
         return next(
             (

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from .layout import GROUP_INPUTS, Layout, one_for_each_zone
+from .layout import GROUP_INPUTS, NAME_WORDS, Layout, one_for_each_zone
 from .settings import Identity, Settings
 
 Json = dict[str, Any]
 
 ANYWHERE = "0.0.0.0/0"
-_NAME_WORDS = {"public": "public", "private": "private", "control_plane": "control-plane", "database": "db"}
 _LOAD_BALANCER_TAGS = {"public": "kubernetes.io/role/elb", "private": "kubernetes.io/role/internal-elb"}
 
 
@@ -56,7 +55,7 @@ def _subnets(layout: Layout) -> list[Json]:
             "public_ip": role == "public",
             "tags": {_LOAD_BALANCER_TAGS[role]: "1"} | shared if role in _LOAD_BALANCER_TAGS else {},
         }
-        for role, word in _NAME_WORDS.items()
+        for role, word in NAME_WORDS.items()
         for subnet in layout.made(role)
     ]
 

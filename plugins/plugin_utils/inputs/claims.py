@@ -30,15 +30,15 @@ def rival_among(others: Iterable[tuple[str, Gatherer]], stack: str, claim: str) 
     for host, gatherer in others:
         run = gatherer.settings("groundwork", RunSettings, RunSettings)
         theirs = gatherer.settings(stack, STACKS[stack].settings, STACKS[stack].identity)
-        giver = STACKS[GIVES_THE_CLUSTER]
-        built = (
-            gatherer.settings(GIVES_THE_CLUSTER, giver.settings, giver.identity)
-            if gatherer.is_in(GIVES_THE_CLUSTER)
-            else None
-        )
+        built = identity_of_cluster(gatherer) if gatherer.is_in(GIVES_THE_CLUSTER) else None
         if run and theirs and claim_of(stack, theirs, run, built) == claim:
             return host
     return None
+
+
+def identity_of_cluster(gatherer: Gatherer) -> StackInputs | None:
+    giver = STACKS[GIVES_THE_CLUSTER]
+    return gatherer.settings(GIVES_THE_CLUSTER, giver.settings, giver.identity)
 
 
 def claim_of(stack: str, settings: StackInputs, run: RunSettings, built: StackInputs | None) -> str:

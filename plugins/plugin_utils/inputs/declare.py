@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -106,11 +107,12 @@ def folders_of(info: ValidationInfo) -> list[Path]:
 
 def locate(name: str, folders: list[Path]) -> Path:
     """A relative path is looked for in each folder in turn."""
-    candidates = list(dict.fromkeys(folder / Path(name).expanduser() for folder in folders))
+    # These two, unlike Path's, take any text: people paste a file's content in place of its name.
+    candidates = list(dict.fromkeys(folder / os.path.expanduser(name) for folder in folders))  # noqa: PTH111
     for candidate in candidates:
-        if candidate.exists():
+        if os.path.exists(candidate):  # noqa: PTH110
             return candidate
-    raise ValueError(f"no such file. Looked for {' and '.join(map(str, candidates))}")
+    raise ValueError(f"no such file. Looked for {' and '.join(str(one)[:300] for one in candidates)}")
 
 
 def _not_a_switch(value: Any) -> Any:

@@ -10,7 +10,7 @@ from ...module_utils.errors import GroundworkError, bulleted
 from ...module_utils.reconcile.values import UNKNOWN
 from ..artifacts import Artifacts
 from ..stacks import GIVES_THE_CLUSTER, STACKS
-from .claims import claim_of, rival_among, rival_in_this_run
+from .claims import claim_of, identity_of_cluster, rival_among, rival_in_this_run
 from .declare import StackInputs
 from .gather import Gatherer
 from .run_settings import RunSettings
@@ -49,13 +49,14 @@ class Host:
                 self.warnings += [f"{name}: {warning}" for warning in settings.warnings()]
                 self._check_collections(name, settings, has_module)
         run = self._run
-        built = stacks.get(GIVES_THE_CLUSTER)
+        in_cluster = [STACKS[name].in_cluster for name in STACKS if name in groups]
+        has_own_cluster = GIVES_THE_CLUSTER in groups or (any(in_cluster) and self._built_in_an_earlier_role())
+        built = stacks.get(GIVES_THE_CLUSTER) or (identity_of_cluster(self._gatherer) if has_own_cluster else None)
         for name, settings in stacks.items():
-            if run and (built or GIVES_THE_CLUSTER not in groups):
+            if run and (built or not has_own_cluster):
                 self._check_rivals(name, claim_of(name, settings, run, built), run)
                 self._check_artifacts(Artifacts(run.artifacts_dir, self.name, name), settings.owner)
-        in_cluster = [STACKS[name].in_cluster for name in STACKS if name in groups]
-        kubeconfig = self._kubeconfig(run, in_cluster) if run and GIVES_THE_CLUSTER not in groups else None
+        kubeconfig = self._kubeconfig(run, in_cluster) if run and not has_own_cluster else None
         if self._problems or not run:
             heading = f"The inputs of {self.name} are not valid, and nothing was changed:"
             raise GroundworkError(bulleted(heading, dict.fromkeys(self._problems)))
@@ -66,8 +67,15 @@ class Host:
         return {
             "run": run.model_dump(mode="json") | {"kubeconfig": kubeconfig},
             "stacks": list(stacks),
+            "has_own_cluster": has_own_cluster,
             "settings": {name: one.model_dump(mode="json") | {"owner": one.owner} for name, one in stacks.items()},
         }
+
+    def _built_in_an_earlier_role(self) -> bool:
+        has_run = f"{GIVES_THE_CLUSTER}_outputs" in self._variables
+        if not has_run and self._gatherer.is_in(GIVES_THE_CLUSTER):
+            self._problems.append(f"{self.name} gets its cluster from {GIVES_THE_CLUSTER}, so that role must run first")
+        return has_run
 
     def _kubeconfig(self, run: RunSettings, in_cluster: list[bool]) -> str | None:
         """A missing file means no cluster, to a plan and to the destroy of a host that builds its own."""

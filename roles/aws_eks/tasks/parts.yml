@@ -31,6 +31,8 @@
       kubeconfig: "{{ eks_cluster_result.access.kubeconfig }}"
     groundwork.platform.helm_releases:
       binary_path: "{{ __groundwork_inputs.run.helm_binary }}"
+    groundwork.platform.eks_cluster:
+      api_is_being_opened: "{{ 'network/rules/cluster' in aws_network_result.changes | map(attribute='key') }}"
     groundwork.platform.aws_postgres:
       final_snapshot: "{{ __aws_eks_settings.final_snapshots }}"
     groundwork.platform.aws_storage:
@@ -57,10 +59,11 @@
            __aws_eks_facts, aws_network_result.resources, eks_cluster_result, __aws_eks_secrets) }}
   block:
     - name: Go through the parts that have something to do
-      when: __groundwork_pass == 'plan' or __aws_eks_due | select('match', __aws_eks_parts[__aws_eks_step.role] ~ '/') is any
       ansible.builtin.include_role:
         name: groundwork.platform.{{ __aws_eks_step.role }}
       loop: "{{ __aws_eks_steps[__groundwork_pass] }}"
       loop_control:
         loop_var: __aws_eks_step
+        # Or Ansible would merge the lists of several hosts, and lose their order.
+        extended: true
         label: "{{ __aws_eks_step.role }}"

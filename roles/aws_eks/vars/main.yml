@@ -50,12 +50,15 @@ __aws_eks_build_with_ontap:
 
 __aws_eks_steps:
   plan: "{{ __aws_eks_parts | dict2items(key_name='role') }}"
-  apply: "{{ __aws_eks_build_with_ontap if __aws_eks_settings.backend == 'ontap' else __aws_eks_build }}"
-  prune: "{{ __aws_eks_parts | dict2items(key_name='role') | reverse }}"
-# The keys that this pass is to change.
-__aws_eks_due: >-
-  {{ __groundwork_plan.changes.aws_eks
-     | selectattr('action', '==' if __groundwork_pass == 'prune' else '!=', 'delete') | map(attribute='key') }}
+  apply: >-
+    {{ (__aws_eks_build_with_ontap if __aws_eks_settings.backend == 'ontap' else __aws_eks_build)
+       | selectattr('role', 'in', __aws_eks_due) }}
+  prune: "{{ __aws_eks_parts | dict2items(key_name='role') | reverse | selectattr('role', 'in', __aws_eks_due) }}"
+# The part roles for which the plan has changes of this pass.
+__aws_eks_due: "{{ __aws_eks_parts | dict2items | selectattr('value', 'in', __aws_eks_due_words) | map(attribute='key') }}"
+__aws_eks_due_words: >-
+  {{ __groundwork_plan.changes.aws_eks | selectattr('action', '==' if __groundwork_pass == 'prune' else '!=', 'delete')
+     | map(attribute='key') | map('split', '/') | map('first') }}
 
 __aws_eks_secrets: >-
   {{ lookup('groundwork.platform.secret_input', 'aws_eks', 'secrets')

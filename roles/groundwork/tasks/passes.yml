@@ -1,4 +1,6 @@
 ---
+# Ansible merges the includes of all hosts, in the order of whichever answers first. With `extended`, an include holds its
+# host's whole list, so only hosts with the same list share one.
 - name: Plan
   ansible.builtin.include_role:
     name: groundwork.platform.{{ __groundwork_stack }}
@@ -6,6 +8,7 @@
   loop: "{{ __groundwork_inputs.stacks }}"
   loop_control:
     loop_var: __groundwork_stack
+    extended: true
   vars:
     __groundwork_pass: plan
 
@@ -26,6 +29,7 @@
       loop: "{{ __groundwork_inputs.stacks }}"
       loop_control:
         loop_var: __groundwork_stack
+        extended: true
       vars:
         __groundwork_pass: apply
 
@@ -37,6 +41,7 @@
       loop: "{{ __groundwork_inputs.stacks | reverse }}"
       loop_control:
         loop_var: __groundwork_stack
+        extended: true
       vars:
         __groundwork_pass: prune
 
@@ -47,3 +52,4 @@
   loop: "{{ __groundwork_inputs.stacks }}"
   loop_control:
     loop_var: __groundwork_stack
+    extended: true

@@ -4,4 +4,4 @@ __groundwork_state: "{{ 'absent' if __groundwork_destroy | default(false) else '
 # The cluster that the stacks after aws_eks talk to.
 __groundwork_cluster: >-
   {{ {'kubeconfig': eks_cluster_result.access.kubeconfig, 'kube_context': none}
-     if 'aws_eks' in __groundwork_inputs.stacks else __groundwork_inputs.run }}
+     if __groundwork_inputs.has_own_cluster else __groundwork_inputs.run }}

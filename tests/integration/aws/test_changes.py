@@ -2,9 +2,11 @@
 
 import base64
 import json
+import re
 
 import pytest
 import yaml
+from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks.inputs.network import DEFAULT_SUBNETS
 
 from tests.eks import CLUSTER, OFFICE, public_key
 from tests.integration.aws import account
@@ -274,8 +276,39 @@ def test_add_ons_get_their_roles_and_values_and_later_stacks_use_this_cluster(bu
     assert kube.get("/api/v1/namespaces/mine")
 
     built.set(**{f"addon_{name}": None for name in switches})
-    built.hosts["cluster"]["helm_releases"] = []
     built.site()
-    assert kube.get("/api/v1/secrets?labelSelector=owner%3Dhelm")["items"] == []
+    assert [
+        one["metadata"]["namespace"] for one in kube.get("/api/v1/secrets?labelSelector=owner%3Dhelm")["items"]
+    ] == ["mine"]
     assert account.default_classes(lab) == ["gp2"]
     assert "role demo-lb-controller" not in lab.holdings()
+
+    text = built.destroy().text
+    assert text.index("deleted releases/mine/mine") < text.index("deleted cluster/pool/default")
+
+
+@pytest.mark.exhaustive
+def test_another_storage_another_subnet_and_no_database_are_carried_out_with_leave(built, lab):
+    subnets = DEFAULT_SUBNETS | {"private": ["192.168.0.0/18", "192.168.64.0/18"], "database": []}
+    built.set(storage_type="ha", subnets=subnets, postgres_servers=None, final_snapshots=False)
+    keys = ["vms/nfs", "vms/jump", "postgres/default", *(f"vms/nfs/disk/sd{letter}" for letter in "defg")]
+    built.site(allow_delete=",".join(keys))
+    held = lab.holdings()
+    assert [one for one in held if re.search("nfs|demo-db-|pgsql", one)] == []
+    assert sum(one.startswith("mount-target") for one in held) == len(account.pools(lab)["default"]["subnets"]) == 2
+    assert f"{built.outputs()['rwx_filestore_endpoint']}:/" in account.user_data(lab, "demo-jump-vm")
+    built.assert_settled()
+
+
+@pytest.mark.exhaustive
+def test_a_cluster_that_was_deleted_by_hand_is_built_again_and_its_roles_trust_the_new_one(built, lab):
+    eks = lab.client("eks")
+    eks.delete_nodegroup(clusterName=CLUSTER, nodegroupName=account.pools(lab)["default"]["nodegroupName"])
+    eks.delete_cluster(name=CLUSTER)
+    built.site()
+    issuer = account.cluster(lab)["identity"]["oidc"]["issuer"].removeprefix("https://")
+    assert [one.endswith(issuer) for one in lab.holdings() if one.startswith("oidc-provider")] == [True]
+    assert issuer in json.dumps(
+        lab.client("iam").get_role(RoleName="demo-ebs-csi-role")["Role"]["AssumeRolePolicyDocument"]
+    )
+    built.assert_settled()

@@ -35,7 +35,11 @@ def test_a_destroy_clears_what_kubernetes_left_and_names_what_is_somebody_elses(
     by_the_controller = [{"Key": "elbv2.k8s.aws/cluster", "Value": CLUSTER}]
     elbv2.create_load_balancer(Name="k8s-web", Subnets=public, Type="network", Tags=by_the_controller)
     elbv2.create_target_group(Name="k8s-web", Protocol="TCP", Port=80, VpcId=workers["VpcId"], Tags=by_the_controller)
-    theirs = elbv2.create_load_balancer(Name="by-hand", Subnets=public, Type="network")["LoadBalancers"][0]
+    of_another = [{"Key": "elbv2.k8s.aws/cluster", "Value": "other-eks"}]
+    theirs = [
+        elbv2.create_load_balancer(Name=name, Subnets=public, Type="network", **tags)["LoadBalancers"][0]
+        for name, tags in (("by-hand", {}), ("other", {"Tags": of_another}))
+    ]
 
     def interface(cluster, **place):
         tagged = [
@@ -46,20 +50,23 @@ def test_a_destroy_clears_what_kubernetes_left_and_names_what_is_somebody_elses(
     interface(
         CLUSTER, SubnetId=named(lab, "subnet", "demo-private-us-east-1a")["SubnetId"], Groups=[workers["GroupId"]]
     )
-    default_subnet = next(one for one in account.every(lab, "subnet") if one["DefaultForAz"])
-    other = interface("other-eks", SubnetId=default_subnet["SubnetId"])
+    other = interface("other-eks", SubnetId=named(lab, "subnet", "demo-db-us-east-1a")["SubnetId"])
 
     run = built.destroy(fails=True)
-    assert "it is used by the load balancer net/by-hand/" in run.text
-    assert [one for one in lab.holdings() if "load-balancer" in one or "target-group" in one] == [
-        "load-balancer by-hand"
+    assert "the load balancer net/by-hand/" in run.text
+    assert f"the interface {other} (available), which is not ours" in run.text
+    assert [one for one in lab.holdings() if one.startswith(("load-balancer", "target-group"))] == [
+        "load-balancer by-hand",
+        "load-balancer other",
     ]
     written = built.written()
     assert "DeleteAddon" not in written
     assert written.index("DeleteNodegroup") < written.index("DeleteCluster") < written.index("DeleteRole")
-    elbv2.delete_load_balancer(LoadBalancerArn=theirs["LoadBalancerArn"])
+    for one in theirs:
+        elbv2.delete_load_balancer(LoadBalancerArn=one["LoadBalancerArn"])
+    ec2.delete_network_interface(NetworkInterfaceId=other)
     built.destroy()
-    assert [one for one in account.leftovers(lab) if not one.startswith("kms-key")] == [f"network-interface {other}"]
+    assert [one for one in account.leftovers(lab) if not one.startswith("kms-key")] == []
     assert [one for one in lab.holdings() if one.startswith("snapshot final-demo-default-pgsql-")] != []
 
 
@@ -135,6 +142,10 @@ def test_another_caller_another_name_for_the_key_and_a_create_only_flag_change_n
     assert lab.kube(CLUSTER).writes() == []
 
     built.env |= lab.env_as("reader")
+    entry, eks = {"clusterName": CLUSTER, "principalArn": lab.role_arn("reader")}, lab.client("eks")
+    eks.create_access_entry(**entry)
+    view = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy"
+    eks.associate_access_policy(policyArn=view, accessScope={"type": "cluster"}, **entry)
     built.set(postgres_servers={"default": {}}, kubernetes_version=None)
     run = built.site()
     assert (run.changed, lab.writes()) == (0, [])

@@ -46,6 +46,16 @@ def test_lost_replies_throttling_and_slow_iam_leave_no_twin(project, lab):
     project.assert_settled()
 
 
+def test_a_build_that_is_killed_with_things_half_made_is_finished_by_the_next(project, lab):
+    project.set(**INPUTS)
+    kill_after(project, "CreateVpc")
+    kill_after(project, "CreateRole", skip=1)
+    project.site()
+    assert_one_of_each(lab)
+    assert len(lab.client("iam").list_attached_role_policies(RoleName="demo-eks-cluster")["AttachedPolicies"]) == 3
+
+
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("write", kill_points(BUILD_WRITES, 3))
 def test_a_killed_build_is_finished_by_the_next(project, lab, write):
     project.set(**INPUTS)

@@ -114,3 +114,20 @@ def test_an_endpoint_that_the_vpc_already_has_is_refused_in_the_plan(project, la
     )
     assert "already answers to the name of" in project.play([network], fails=True).text
     assert lab.writes() == []
+
+
+def test_a_profile_in_the_last_file_that_has_it_wins_over_the_environment(project, lab):
+    def profile(name, role):
+        keys = lab.env_as(role)
+        return f"[{name}]\r\n" + "".join(
+            f"{key.lower()} = {keys[key]}\r\n" for key in keys if "KEY" in key or "TOKEN" in key
+        )
+
+    texts = (profile("work", "first"), profile("work", "second"), profile("home", "third"))
+    files = [str(project.write(f"credentials{n}", text)) for n, text in enumerate(texts)]
+    project.play(
+        [
+            task("aws_network_info", profile="work", credentials_files=files),
+            holds("'role/second/' in result.facts.caller.arn"),
+        ]
+    )

@@ -123,6 +123,10 @@ def create_cluster(aws: Account, params: Json) -> Json:
         raise invalid(f"unsupported Kubernetes version {version}")
     if not identity.can_assume(aws, params["roleArn"], "eks.amazonaws.com"):
         raise invalid(f"Role with arn: {params['roleArn']}, could not be assumed because it does not exist")
+    role = {"RoleName": params["roleArn"].rpartition("/")[2]}
+    attached = aws.moto.call("iam", "ListAttachedRolePolicies", role)["AttachedPolicies"]
+    if "AmazonEKSClusterPolicy" not in [each["PolicyName"] for each in attached]:
+        raise invalid("The provided role doesn't have the Amazon EKS Managed Policies associated with it.")
     config = {"securityGroupIds": [], "endpointPublicAccess": True, "endpointPrivateAccess": False}
     config |= params["resourcesVpcConfig"]
     config["publicAccessCidrs"] = config.get("publicAccessCidrs") or ["0.0.0.0/0"] * config["endpointPublicAccess"]

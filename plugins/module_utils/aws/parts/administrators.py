@@ -22,8 +22,10 @@ def wanted_entries(cloud: Cloud, kind: AccessEntry, cluster: Found | None, clust
     return first + [want(arn, after=tuple(one.key for one in first)) for arn in listed]
 
 
-def callers_entry(kind: AccessEntry, cluster: Found) -> Found | None:
-    return next(filter(kind.is_the_callers, kind.find(cluster)), None)
+def administrators_of(kind: AccessEntry, cluster: Found) -> list[Found]:
+    """Ours, and the caller's own entry whoever made it."""
+    entries = [one for one in kind.find(cluster) if one.owner or kind.is_the_callers(one)]
+    return [one for one in entries if (one.data if "admin" in one.data else kind.details(one))["admin"]]
 
 
 def _callers_own_arn(cloud: Cloud) -> list[str]:

@@ -12,7 +12,7 @@ from ..cloud import LAG_SECONDS, Caller, Cloud
 from ..kinds.access_entry import AccessEntry
 from ..kinds.cluster import Cluster
 from ..kubeconfig import opened, write_for_this_run
-from .administrators import callers_entry
+from .administrators import administrators_of
 
 RETURNS = {
     "access": option(
@@ -20,7 +20,7 @@ RETURNS = {
         "The wanted C(version), and a C(kubeconfig) for the Kubernetes modules. That is a private file which goes when"
         " the playbook ends, so it is null unless the module runs in Ansible's own process. While the cluster or the"
         " caller's access is only planned, it is the placeholder that those modules take for no cluster."
-        " C(has_entry) is false if the caller has no access entry. C(credentials_file) is the one that was used.",
+        " C(has_entry) is false if the caller is no administrator. C(credentials_file) is the one that was used.",
         returned="success",
     )
 }
@@ -38,13 +38,19 @@ def with_access(cloud: Cloud, part: Part, result: Result) -> Result:
     callers = [key for key, arn in entries.wanted.items() if Caller(arn).principal == cloud.caller.principal]
     granting = any(_adds(changes.get(cloud.scope.full_key(key)), "admin") for key in callers)
     opening = bool(wanted and _adds(changes.get(cloud.scope.full_key(wanted.key)), "public_cidrs"))
+    opening = opening or cloud.params["api_is_being_opened"]
+    admins = administrators_of(entries, live) if live and not callers else []
+    # Nothing can have been put into a cluster whose build stopped before anybody was let in.
+    if live and not wanted and not admins:
+        cluster = None
     access = {
         "kubeconfig": _kubeconfig(cloud, cluster, granting=granting, opening=opening),
-        "has_entry": bool(callers or (live and callers_entry(entries, live))),
+        "has_entry": bool(callers) or any(map(entries.is_the_callers, admins)),
         "credentials_file": cloud.sign_in.variables().get("AWS_SHARED_CREDENTIALS_FILE"),
         "version": wanted.fields["version"] if wanted else None,
     }
-    outsider = f"{cloud.caller.arn} is not among the administrators of the cluster, and may not see inside it."
+    outsider = f"{cloud.caller.arn} is not among the administrators of the cluster,"
+    outsider += " so what is inside it may go unchecked and unchanged."
     return result | {"access": access} | ({"warnings": [outsider]} if wanted and not access["has_entry"] else {})
 
 

@@ -113,5 +113,11 @@ OPTIONS = {
             "role": option("str", ROLE),
         },
     ),
+    "api_is_being_opened": option(
+        "bool",
+        "Say that another task's plan changes who may reach the API. If it does not answer now, a plan then goes on as"
+        " if there were no cluster yet.",
+        default=False,
+    ),
     "resource_group": option("str", "The name of a resource group of all that has this owner and O(tags)."),
 }

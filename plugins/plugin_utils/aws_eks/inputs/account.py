@@ -31,7 +31,7 @@ class Identity(Section, StackInputs):
             "free of the beginnings aws and sg-, which AWS reserves",
             lambda prefix: not f"{prefix}-".startswith(("aws", "sg-")),
         ),
-    ] = Field(description="Begins every name. With the region, it identifies the stack.")
+    ] = Field(description="Begins every name. IAM's are global, so it must be unique in the account.")
     location: Annotated[Lowered, matching(r"[a-z]{2,4}(-[a-z]+)+-\d+", "a region's name, such as us-east-1")] = Field(
         "us-east-1", description="The region."
     )

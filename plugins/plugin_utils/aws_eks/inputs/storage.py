@@ -84,7 +84,7 @@ class Storage(Section):
     @classmethod
     def _find_key(cls, name: str, info: ValidationInfo) -> str:
         # Whether it may be missing depends on other inputs.
-        with suppress(ValueError, RuntimeError):
+        with suppress(ValueError):
             return str(locate(name, folders_of(info)))
         return name
 

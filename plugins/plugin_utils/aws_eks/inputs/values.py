@@ -43,7 +43,11 @@ class Entry(Section):
             if close := difflib.get_close_matches(str(key).lower(), cls.model_fields, 1, CLOSE):
                 raise ValueError(f"{key} is not one of its keys. Did you mean {close[0]}?")
         unknown = sorted(map(str, given.keys() - cls.model_fields.keys()))
-        return {key: value for key, value in given.items() if value not in (None, "")} | {"unknown": unknown}
+        # An empty password is more likely a secret that did not arrive than a wish for a generated one.
+        unset = [
+            key for key, value in given.items() if value is None or (value == "" and "administrator" not in str(key))
+        ]
+        return {key: value for key, value in given.items() if key not in unset} | {"unknown": unknown}
 
     unknown: list[str] = []  # noqa: RUF012
 
