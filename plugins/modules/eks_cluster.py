@@ -270,6 +270,11 @@ options:
       role:
         description: A role's key or ARN.
         type: str
+  api_is_being_opened:
+    description: Say that another task's plan changes who may reach the API. If it does not answer now,
+      a plan then goes on as if there were no cluster yet.
+    type: bool
+    default: false
   resource_group:
     description: The name of a resource group of all that has this owner and O(tags).
     type: str
@@ -325,7 +330,7 @@ access:
   description: The wanted C(version), and a C(kubeconfig) for the Kubernetes modules. That is a private
     file which goes when the playbook ends, so it is null unless the module runs in Ansible's own process.
     While the cluster or the caller's access is only planned, it is the placeholder that those modules
-    take for no cluster. C(has_entry) is false if the caller has no access entry. C(credentials_file)
+    take for no cluster. C(has_entry) is false if the caller is no administrator. C(credentials_file)
     is the one that was used.
   returned: success
 """

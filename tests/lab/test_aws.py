@@ -18,11 +18,18 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
 from tests.lab.aws import REGION, WRITES, AwsLab, Fault
+from tests.lab.aws.control_planes import stop_idle
 
 ADMIN = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
 TAGS = [{"Key": "stack", "Value": "ours"}]
 OURS = [{"Name": "tag:stack", "Values": ["ours"]}]
 SESSION = boto3.Session()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def api_servers():
+    yield
+    stop_idle()
 
 
 @pytest.fixture(autouse=True)
@@ -107,7 +114,7 @@ def test_callers_and_separate_accounts(lab, tmp_path):
         with refused("AuthFailure"):
             client(lab.env | {"AWS_ENDPOINT_URL": other.url}, "ec2").describe_vpcs()
     with refused("InvalidAction"):
-        lab.client("eks").list_fargate_profiles(clusterName="c")
+        lab.client("eks").list_pod_identity_associations(clusterName="c")
 
 
 def test_faults_and_the_log(lab):

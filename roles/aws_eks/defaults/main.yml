@@ -5,9 +5,9 @@
 # One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory.
 # aws_eks_tfvars: null
 
-# Begins every name. With the region, it identifies the stack. Must be lower-case letters, digits and hyphens,
-# from a letter to a letter or digit, and at most 44 characters, and free of the beginnings aws and sg-, which
-# AWS reserves.
+# Begins every name. IAM's are global, so it must be unique in the account. Must be lower-case letters, digits
+# and hyphens, from a letter to a letter or digit, and at most 44 characters, and free of the beginnings aws and
+# sg-, which AWS reserves.
 # aws_eks_prefix: required
 
 # The region. Must be a region's name, such as us-east-1.

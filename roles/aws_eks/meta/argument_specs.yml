@@ -15,9 +15,9 @@ argument_specs:
         type: raw
       aws_eks_prefix:
         description:
-          - Begins every name. With the region, it identifies the stack. Must be lower-case letters, digits
-            and hyphens, from a letter to a letter or digit, and at most 44 characters, and free of the
-            beginnings aws and sg-, which AWS reserves.
+          - Begins every name. IAM's are global, so it must be unique in the account. Must be lower-case
+            letters, digits and hyphens, from a letter to a letter or digit, and at most 44 characters,
+            and free of the beginnings aws and sg-, which AWS reserves.
           - Type C(str), required.
         type: raw
       aws_eks_location:

@@ -5,6 +5,7 @@ import pytest
 from tests.eks import EksProject
 from tests.integration.aws.policy import not_allowed
 from tests.lab.aws import AwsLab
+from tests.lab.aws.control_planes import stop_idle
 from tests.lab.kube import ChartServer
 
 VERSIONS = ["1.31", "1.32", "1.33", "1.34"]
@@ -21,6 +22,12 @@ class WatchedProject(EksProject):
         refused = not_allowed(self.lab.requests, "demo", plan_only="--check" in arguments)
         assert set(refused) <= set(self.beyond_the_policy)
         return run
+
+
+@pytest.fixture(scope="package", autouse=True)
+def api_servers():
+    yield
+    stop_idle()
 
 
 @pytest.fixture

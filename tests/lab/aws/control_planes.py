@@ -50,9 +50,18 @@ class Plane:
         review["status"] = {"authenticated": bool(user), "user": user or {}}
         return Reply(200, json.dumps(review).encode(), {"Content-Type": "application/json"})
 
+    def stop(self) -> None:
+        self._worker.submit(self._stack.close).result()
+
     def queue(self, task: Callable[[KubeLab], Any]) -> Future[Any]:
         self.work = self._worker.submit(lambda: task(self.kube))
         return self.work
+
+
+def stop_idle() -> None:
+    """For when no more clusters will be asked for: an idle control plane still uses the processor."""
+    while _idle:
+        _idle.pop().stop()
 
 
 class ControlPlanes:
