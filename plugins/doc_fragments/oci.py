@@ -39,7 +39,7 @@ options:
     elements: str
     default: []
   wait:
-    description: V(false) only starts what is missing and can start at once. Call again to finish.
+    description: V(false) only starts what is missing and needs no long wait first. Call again to finish.
     type: bool
     default: true
   wait_timeout:

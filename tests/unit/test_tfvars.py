@@ -29,7 +29,14 @@ def read(folder, content, name="in.tfvars"):
         ('{\n  plain = 1\n  "a.b" : "c"\n  with-dash = {}\n}', {"plain": 1, "a.b": "c", "with-dash": {}}),
     ],
 )
-@pytest.mark.parametrize("saved", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        str.encode,
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    ],
+)
 def test_values_are_what_terraform_reads(tmp_path, text, value, saved):
     assert read(tmp_path, saved(f"# é\nname = {text}\nlast = 1")) == {"name": value, "last": 1}
 

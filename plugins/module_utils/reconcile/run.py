@@ -44,7 +44,7 @@ OPTIONS = {
         "list", "Keys of resources that may lose data or nodes in this call.", elements="str", default=[]
     ),
     "wait": option(
-        "bool", "V(false) only starts what is missing and can start at once. Call again to finish.", default=True
+        "bool", "V(false) only starts what is missing and needs no long wait first. Call again to finish.", default=True
     ),
     "wait_timeout": option("int", "Seconds that each wait may take.", default=1200),
 }

@@ -41,7 +41,7 @@ def read_tfvars(path: Path) -> list[Given]:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise GroundworkError(f"{path} is over 1 MB, the limit for a tfvars file")
-        text = content.decode("utf-8-sig").replace("\r\n", "\n")
+        text = content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except OSError as error:
         raise GroundworkError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:

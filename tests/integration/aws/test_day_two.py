@@ -245,3 +245,17 @@ def test_a_failed_node_group_is_reported_and_the_next_run_makes_it_anew(built, l
 def test_a_read_that_is_denied_is_not_taken_for_absence(built, lab):
     lab.inject(Fault("DescribeDBInstances", status=403, message="not authorized to perform rds:DescribeDBInstances"))
     assert "rds:DescribeDBInstances failed: AccessDenied: not authorized" in built.refused()
+
+
+@pytest.mark.exhaustive
+def test_whoever_is_locked_out_can_plan_to_let_themselves_in(built, lab):
+    kube = lab.kube(CLUSTER)
+    kube.stop_api()
+    try:
+        assert "Can't reach the cluster" in built.refused("--check")
+        built.set(cluster_endpoint_private_access_cidrs=["10.9.0.0/16"])
+        assert "~ network/rules/cluster" in built.check().plan
+        built.set(cluster_endpoint_private_access_cidrs=None, cluster_endpoint_public_access_cidrs=["8.8.8.0/24"])
+        assert "~ cluster/control_plane" in built.check().plan
+    finally:
+        kube.start_api()
