@@ -10,7 +10,7 @@ from tests.integration.aws import account
 from tests.integration.test_faults import kill_after, kill_points
 from tests.lab.aws import WRITES, Fault
 
-BUILD_WRITES, DESTROY_WRITES = 84, 60
+BUILD_WRITES, DESTROY_WRITES = 78, 64
 INPUTS = {"postgres_servers": {"default": {}}, "postgres_public_access_cidrs": [], "addon_coredns": True}
 
 
