@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC
+from functools import partial
 from typing import ClassVar
 
 from .. import marks
 from ..reconcile.model import Fields, Found, Want
 from .cloud import Cloud, filters
 from .resource import Resource
-from .tags import Tags, as_list, as_mapping, tag_changes
+from .tags import Tags, as_list, as_mapping, retag
 
 # For a kind whose create has no token and no unique name: the search by tag may lag this long.
 SEARCH_LAG_SECONDS = 30
@@ -23,11 +24,15 @@ def tagged(**tags_by_type: Tags) -> list[Fields]:
 
 def retag_companion(cloud: Cloud, description: Fields, id_: str, wanted: Tags) -> None:
     """For what AWS makes along with a resource of ours, such as an instance's root disk."""
-    to_set, to_remove = tag_changes(as_mapping(description.get("Tags")), wanted)
-    if to_remove:
-        cloud.call("ec2", "delete_tags", Resources=[id_], Tags=[{"Key": name} for name in to_remove])
-    if to_set:
-        cloud.call("ec2", "create_tags", Resources=[id_], Tags=as_list(to_set))
+    retag(as_mapping(description.get("Tags")), wanted, partial(_tag, cloud, id_), partial(_untag, cloud, id_))
+
+
+def _tag(cloud: Cloud, id_: str, tags: Tags) -> None:
+    cloud.call("ec2", "create_tags", Resources=[id_], Tags=as_list(tags))
+
+
+def _untag(cloud: Cloud, id_: str, names: list[str]) -> None:
+    cloud.call("ec2", "delete_tags", Resources=[id_], Tags=[{"Key": name} for name in names])
 
 
 def unfit_type(cloud: Cloud, instance_type: str, architecture: str, zone: str | None = None) -> list[str]:
@@ -87,7 +92,7 @@ class Ec2Resource(Resource, ABC):
         return "vpc" not in want.fields or found.data.get("VpcId") == want.fields["vpc"]
 
     def send_tags(self, have: Found, tags: Tags) -> None:
-        self.call("create_tags", Resources=[have.id], Tags=as_list(tags))
+        _tag(self.cloud, have.id, tags)
 
     def send_untag(self, have: Found, names: list[str]) -> None:
-        self.call("delete_tags", Resources=[have.id], Tags=[{"Key": name} for name in names])
+        _untag(self.cloud, have.id, names)

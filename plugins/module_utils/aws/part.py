@@ -60,4 +60,4 @@ def wants_nothing(cloud: Cloud) -> bool:
 def id_or_ref(kind: str, given: str) -> str | Ref:
     """An option names a resource by AWS's id or ARN, or by the key that it has in the same call."""
     is_id = re.fullmatch(r"[a-z]+-[0-9a-f]{8,}|arn:.+", given) or given == UNKNOWN
-    return given if is_id else Ref(f"{kind}/{given}", "arn" if kind in ("role", "policy") else "id")
+    return given if is_id else Ref(f"{kind}/{given}", "arn" if kind == "role" else "id")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from .. import marks
@@ -14,7 +15,7 @@ from ..reconcile.model import Change, Fields, Found, Want
 from ..waiting import NotYet, TimedOut
 from .errors import AwsError, Cause
 from .lifecycle import Lifecycle
-from .tags import Tags, managed, marked, tag_changes
+from .tags import Tags, managed, marked, retag
 
 
 class Resource(Lifecycle, ABC):
@@ -131,17 +132,10 @@ class Resource(Lifecycle, ABC):
                     live = live | {marks.ENTRIES: both}
             if changed:
                 self.send_changes(fresh, wanted, changed)
-            self.retag(fresh, live, tags)
+            retag(live, tags, partial(self.send_tags, fresh), partial(self.send_untag, fresh))
 
         self.cloud.patiently(f"AWS to accept the change to {self.label} {have.name}", attempt)
         return self.settle(have)
-
-    def retag(self, have: Found, live: Tags, wanted: Tags) -> None:
-        to_set, to_remove = tag_changes(live, wanted)
-        if to_remove:
-            self.send_untag(have, to_remove)
-        if to_set:
-            self.send_tags(have, to_set)
 
     def _tags(self, want: Want) -> Tags:
         entries = [marks.entry_mark(name, entry) for name in self.shared for entry in want.fields[name]]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ansible_collections.amazon.aws.plugins.module_utils.tagging import (
@@ -36,6 +36,9 @@ def managed(live: Tags, wanted: Tags) -> Tags:
     return marks.select(live, lambda name: name in (*wanted, marks.ENTRIES) or marks.entry_mark("tags", name) in listed)
 
 
-def tag_changes(live: Tags, wanted: Tags) -> tuple[Tags, list[str]]:
-    """What to set, and what to remove."""
-    return compare_aws_tags(managed(live, wanted), wanted)
+def retag(live: Tags, wanted: Tags, put: Callable[[Tags], None], remove: Callable[[list[str]], None]) -> None:
+    to_set, to_remove = compare_aws_tags(managed(live, wanted), wanted)
+    if to_remove:
+        remove(to_remove)
+    if to_set:
+        put(to_set)

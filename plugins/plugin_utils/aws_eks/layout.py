@@ -82,8 +82,8 @@ class Layout:
     def is_sealed(self) -> bool:
         return self.settings.scenario < 2 and not self.settings.nat_id and not self.makes_nat
 
-    def made_id(self, key: str, output: str = "id") -> Any:
-        return self._network.get(key, {}).get(output, UNKNOWN)
+    def made_id(self, key: str) -> str:
+        return self._network.get(key, {}).get("id", UNKNOWN)
 
     @property
     def vpc_id(self) -> str:

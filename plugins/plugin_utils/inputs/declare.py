@@ -13,6 +13,9 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
 from pydantic.fields import FieldInfo
 
+# How alike two names must be for one to count as a slip for the other.
+CLOSE = 0.8
+
 
 class Inputs(BaseModel):
     model_config = ConfigDict(

@@ -18,14 +18,13 @@ from ...module_utils.errors import GroundworkError
 from ...module_utils.operation import Runtime
 from ...module_utils.redaction import MASK, without_tokens
 from ..actions import native
-from .declare import Inputs, allowed_by, locate
+from .declare import CLOSE, Inputs, allowed_by, locate
 from .tfvars import Given, read_tfvars
 
 Model = TypeVar("Model", bound=Inputs)
 
 # Variables with a stack's prefix that are not inputs of its model.
 OWN_NAMES = ("tfvars", "outputs")
-CLOSE = 0.8
 # For a slip in the prefix itself, among all of a host's variables.
 VERY_CLOSE = 0.93
 

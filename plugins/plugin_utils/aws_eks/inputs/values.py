@@ -8,9 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationInfo, model_validator
 
-from ...inputs.declare import Cidr, Cidrs, Inputs, Lowered, Must, at_most, folders_of, locate, matching, must_be
+from ...inputs.declare import CLOSE, Cidr, Cidrs, Inputs, Lowered, Must, at_most, folders_of, locate, matching, must_be
 
-CLOSE = 0.8
 # The type of disk: its sizes in GiB, and the IOPS that it takes.
 DISKS = {
     "gp2": ((1, 16384), None),
@@ -39,10 +38,10 @@ class Entry(Section):
     def _read_keys(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return {} if given is None else given
-        for key in given.keys() - cls.model_fields.keys():
-            if close := difflib.get_close_matches(str(key).lower(), cls.model_fields, 1, CLOSE):
-                raise ValueError(f"{key} is not one of its keys. Did you mean {close[0]}?")
         unknown = sorted(map(str, given.keys() - cls.model_fields.keys()))
+        for key in unknown:
+            if close := difflib.get_close_matches(key.lower(), cls.model_fields, 1, CLOSE):
+                raise ValueError(f"{key} is not one of its keys. Did you mean {close[0]}?")
         # An empty password is more likely a secret that did not arrive than a wish for a generated one.
         unset = [
             key for key, value in given.items() if value is None or (value == "" and "administrator" not in str(key))
