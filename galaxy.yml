@@ -12,6 +12,7 @@ tags: [aws, cloud, eks, infrastructure, kubernetes, oci, openshift]
 repository: https://example.com/groundwork/platform
 dependencies:
   amazon.aws: ">=10.0.0"
+  community.hashi_vault: ">=7.0.0"
 build_ignore:
   - .*
   - Makefile
