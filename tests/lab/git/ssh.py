@@ -1,0 +1,87 @@
+"""Git over SSH, with no account on the machine."""
+
+import asyncio
+import contextlib
+import shlex
+import threading
+from collections.abc import Iterator
+from functools import partial
+from subprocess import PIPE
+
+import asyncssh
+
+from .repository import ENV
+from .traffic import Traffic, has_commands
+
+SERVICES = {"git-upload-pack": "read", "git-receive-pack": "offer"}
+
+
+@contextlib.contextmanager
+def serving(traffic: Traffic, host: asyncssh.SSHKey, writer: asyncssh.SSHKey, reader: asyncssh.SSHKey) -> Iterator[int]:
+    """Serve for the length of the block, which gets the port."""
+    keys = f'{writer.export_public_key().decode()}environment="READ_ONLY=1" {reader.export_public_key().decode()}'
+
+    async def listen() -> asyncssh.SSHAcceptor:
+        return await asyncssh.listen(
+            "127.0.0.1",
+            0,
+            server_host_keys=[host],
+            authorized_client_keys=asyncssh.import_authorized_keys(keys),
+            process_factory=partial(_session, traffic),
+            encoding=None,
+            gss_host=None,
+        )
+
+    loop = asyncio.new_event_loop()
+    server = loop.run_until_complete(listen())
+    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    thread.start()
+    try:
+        yield server.get_port()
+    finally:
+        loop.call_soon_threadsafe(server.close)
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+async def _session(traffic: Traffic, client: asyncssh.SSHServerProcess) -> None:
+    service, name = [*shlex.split(client.command or ""), "", ""][:2]
+    path = traffic.find(name)
+    if service not in SERVICES or not path:
+        return _refuse(client, "Repository not found.")
+    if service == "git-receive-pack" and client.get_extra_info("connection").get_key_option("environment"):
+        return _refuse(client, "This key is read only.")
+    traffic.note(SERVICES[service])
+    env = ENV | {"GIT_PROTOCOL": client.env.get("GIT_PROTOCOL", "")}
+    git = await asyncio.create_subprocess_exec(
+        "git", service.removeprefix("git-"), path, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE
+    )
+    lost = False
+
+    async def listen() -> None:
+        nonlocal lost
+        may_push = service == "git-receive-pack"
+        with contextlib.closing(git.stdin), contextlib.suppress(OSError, asyncssh.Error):
+            while data := await client.stdin.read(65536):
+                if may_push and has_commands(data):
+                    traffic.note("push")
+                    may_push, lost = False, traffic.loses_reply()
+                git.stdin.write(data)
+
+    async def answer(source: asyncio.StreamReader, target: asyncssh.SSHWriter) -> None:
+        while data := await source.read(65536):
+            if not lost:
+                with contextlib.suppress(OSError):
+                    target.write(data)
+
+    listening = asyncio.create_task(listen())
+    await asyncio.gather(answer(git.stdout, client.stdout), answer(git.stderr, client.stderr))
+    status = await git.wait()
+    listening.cancel()
+    return client.get_extra_info("connection").abort() if lost else client.exit(status)
+
+
+def _refuse(client: asyncssh.SSHServerProcess, reason: str) -> None:
+    client.stderr.write(f"ERROR: {reason}\n".encode())
+    client.exit(1)
