@@ -10,16 +10,20 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
 
+from .argocd import ArgoCd
 from .aws import AwsLab, Record
+from .git import GitLab
 from .kube import ChartServer, KubeLab
 from .oci import OciLab
 from .oci.control import log_entry
 from .oci.keys import write_private
+from .vault import VaultLab
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -28,14 +32,14 @@ def _arguments(directory: Path) -> list[str]:
     return ["-m", "tests.lab", "serve", "--dir", str(directory)]
 
 
-def _start_oci(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
+def _start_oci(directory: Path, stack: contextlib.ExitStack) -> OciLab:
     lab = stack.enter_context(OciLab(directory))
     log = stack.enter_context((lab.directory / "requests.jsonl").open("a", buffering=1))
     lab.cloud.on_request = lambda record: log.write(json.dumps(log_entry(record)) + "\n")
-    return lab.env
+    return lab
 
 
-def _start_aws(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
+def _start_aws(directory: Path, stack: contextlib.ExitStack) -> AwsLab:
     lab = stack.enter_context(AwsLab(directory))
     log = stack.enter_context((lab.directory / "requests.jsonl").open("a", buffering=1))
 
@@ -43,31 +47,56 @@ def _start_aws(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
         log.write(json.dumps({name: value for name, value in vars(record).items() if name != "params"}) + "\n")
 
     lab.on_request(write)
-    return lab.env
+    return lab
 
 
-def _start_kube(directory: Path, stack: contextlib.ExitStack) -> dict[str, str]:
-    cluster = stack.enter_context(KubeLab(directory))
-    charts = stack.enter_context(ChartServer(directory))
-    # Not KUBECONFIG: sourcing the file must not redirect somebody's kubectl.
-    return {
-        "LAB_KUBECONFIG": str(cluster.kubeconfig),
-        "LAB_CHARTS_URL": charts.url,
-        "LAB_CHARTS_USERNAME": charts.username,
-        "LAB_CHARTS_PASSWORD": charts.password,
-    }
+class _Kube:
+    def __init__(self, directory: Path, stack: contextlib.ExitStack) -> None:
+        self.cluster = stack.enter_context(KubeLab(directory))
+        self.charts = stack.enter_context(ChartServer(directory))
+        # Not KUBECONFIG: sourcing the file must not redirect somebody's kubectl.
+        self.env = {
+            "LAB_KUBECONFIG": str(self.cluster.kubeconfig),
+            "LAB_CHARTS_URL": self.charts.url,
+            "LAB_CHARTS_USERNAME": self.charts.username,
+            "LAB_CHARTS_PASSWORD": self.charts.password,
+        }
 
 
-PARTS = {"oci": _start_oci, "aws": _start_aws, "kube": _start_kube}
+class _Ipa:
+    def __init__(self, directory: Path, stack: contextlib.ExitStack) -> None:
+        self._vault = stack.enter_context(VaultLab(directory / "vault"))
+        self._git = stack.enter_context(GitLab(directory / "git"))
+        self.env = self._vault.env | self._git.env
+
+    def join(self, kube: _Kube, stack: contextlib.ExitStack) -> None:
+        self._vault.seed("tour", kube.charts.username, kube.charts.password)
+        repositories = dict.fromkeys((self._git.ssh_url, self._git.https_url), self._git.path)
+        stack.enter_context(ArgoCd(kube.cluster, repositories))
 
 
-def serve(directory: Path, only: str | None) -> None:
+PARTS = {"oci": _start_oci, "aws": _start_aws, "kube": _Kube, "ipa": _Ipa}
+
+
+def _parts(text: str) -> list[str]:
+    names = text.split(",")
+    if unknown := [name for name in names if name not in PARTS]:
+        raise argparse.ArgumentTypeError(f"no part is called {unknown[0]!r}; choose from {', '.join(PARTS)}")
+    return [*names, "kube"] if "ipa" in names else names
+
+
+def serve(directory: Path, parts: list[str]) -> None:
     """Run in the foreground until SIGTERM. The one line of output tells `up` that the lab is ready."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with contextlib.ExitStack() as stack:
-        env: dict[str, str] = {}
-        for part in [only] if only else PARTS:
-            env |= PARTS[part](directory / part, stack)
+        with ThreadPoolExecutor() as pool:
+            stacks = {part: stack.enter_context(contextlib.ExitStack()) for part in parts}
+            labs = dict(
+                zip(parts, pool.map(lambda part: PARTS[part](directory / part, stacks[part]), parts), strict=True)
+            )
+        if "ipa" in labs:
+            labs["ipa"].join(labs["kube"], stack)
+        env = {name: value for lab in labs.values() for name, value in lab.env.items()}
         exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
         write_private(directory / "env", exports.encode())
         write_private(directory / "env.json", json.dumps(env).encode())
@@ -76,12 +105,12 @@ def serve(directory: Path, only: str | None) -> None:
             signal.pause()
 
 
-def up(directory: Path, only: str | None) -> None:
+def up(directory: Path, parts: list[str]) -> None:
     down(directory)
     directory.mkdir(parents=True, exist_ok=True)
     with (directory / "lab.log").open("w") as log:
         process = subprocess.Popen(
-            [sys.executable, *_arguments(directory), *(["--only", only] if only else [])],
+            [sys.executable, *_arguments(directory), "--only", ",".join(parts)],
             cwd=ROOT,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -104,6 +133,10 @@ def up(directory: Path, only: str | None) -> None:
     if kubeconfig := env.get("LAB_KUBECONFIG"):
         print(f"An empty cluster is running; its kubeconfig is {os.path.relpath(kubeconfig)}")
         print(f"A chart repository is running at {env['LAB_CHARTS_URL']}")
+    if url := env.get("VAULT_ADDR"):
+        print(f"Vault is running at {url}, with the secrets that the ipa stack reads for the account tour")
+        print(f"A Git remote is running at {env['LAB_GIT_URL']}")
+        print("A stand-in for Argo CD follows that remote, in the namespace argo of the cluster above")
     print(f"Point this shell at the lab with: . {shlex.quote(os.path.relpath(directory / 'env'))}")
 
 
@@ -137,12 +170,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tests.lab", description=__doc__)
     parser.add_argument("command", choices=("up", "down", "serve"))
     parser.add_argument("--dir", type=Path, default=Path(".lab"), help="where the lab keeps its files (default: .lab)")
-    parser.add_argument("--only", choices=PARTS, help="start one part of the lab (default: all)")
+    parser.add_argument(
+        "--only",
+        type=_parts,
+        action="extend",
+        metavar="PART[,PART]",
+        help="start only these of oci, aws, kube and ipa, which is Vault, Git, Argo CD and kube (default: all)",
+    )
     options = parser.parse_args()
     if options.command == "down":
         down(options.dir.resolve())
     else:
-        {"up": up, "serve": serve}[options.command](options.dir.resolve(), options.only)
+        parts = [part for part in PARTS if part in (options.only or PARTS)]
+        {"up": up, "serve": serve}[options.command](options.dir.resolve(), parts)
 
 
 if __name__ == "__main__":

@@ -3,11 +3,20 @@
 import contextlib
 import json
 import ssl
+from datetime import UTC, datetime
 from http.client import HTTPException, HTTPSConnection
-from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def holds(item: Json, condition: str) -> bool:
+    conditions = item.get("status", {}).get("conditions") or []
+    return any((each["type"], each["status"]) == (condition, "True") for each in conditions)
 
 
 class KubeError(HTTPException):
@@ -17,9 +26,9 @@ class KubeError(HTTPException):
 
 
 class Api:
-    def __init__(self, port: int, ca_file: Path, user: str, token: str) -> None:
+    def __init__(self, port: int, ca_pem: str, user: str, token: str) -> None:
         self._port = port
-        self._context = ssl.create_default_context(cafile=ca_file)
+        self._context = ssl.create_default_context(cadata=ca_pem)
         # The server names the field manager after the User-Agent.
         self.headers = {"Authorization": f"Bearer {token}", "User-Agent": user}
 
@@ -28,6 +37,15 @@ class Api:
 
     def call(self, method: str, path: str, body: Json | None = None) -> Any:
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        return self._send(method, path, body, kind)
+
+    def apply(self, path: str, body: Json, dry_run: bool = False) -> Json:
+        """Server-side, with force, refusing unknown fields. A body with no metadata is named after the path."""
+        body = {"metadata": {"name": path.rpartition("/")[2]}, **body}
+        query = f"fieldManager={self.headers['User-Agent']}&force=true&fieldValidation=Strict"
+        return self._send("PATCH", f"{path}?{query}{'&dryRun=All' * dry_run}", body, "application/apply-patch+yaml")
+
+    def _send(self, method: str, path: str, body: Json | None, kind: str) -> Any:
         with contextlib.closing(self.connection()) as connection:
             content = None if body is None else json.dumps(body).encode()
             connection.request(method, path, content, {**self.headers, "Content-Type": kind})
@@ -44,3 +62,7 @@ class Api:
             if error.status == 404:
                 return None
             raise
+
+    def items(self, path: str) -> list[Json]:
+        """Those of a kind that is not served are none."""
+        return (self.get(path) or {}).get("items", [])

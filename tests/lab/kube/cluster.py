@@ -13,10 +13,12 @@ from .api import Api, Json
 from .audit import POLICY, USER, Request, requests_in, writes_in
 from .etcd import Etcd
 from .kubelet import Kubelet
+from .operators import start_operators
 from .pki import Authority, key_pem, new_key, write_private
 from .process import Child, free_ports
 
 SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
+USERS = (USER, "somebody", "controllers", "kubelet", "operators", "argocd")
 
 
 class KubeLab:
@@ -26,7 +28,7 @@ class KubeLab:
         self.directory = Path(directory).resolve()
         self.kubeconfig = self.directory / "kubeconfig"
         self.audit_log = self.directory / "audit.jsonl"
-        self._tokens = {user: secrets.token_hex(16) for user in (USER, "somebody", "controllers", "kubelet")}
+        self._tokens = {user: secrets.token_hex(16) for user in USERS}
         self.token = self._tokens[USER]
         self._children: list[Child] = []
         self._forgotten = 0
@@ -38,11 +40,12 @@ class KubeLab:
             self._etcd = Etcd(self.directory, stack)
             [self._port] = free_ports(1)
             self.url = f"https://127.0.0.1:{self._port}"
-            self._api = self._client("somebody")
+            self._api = self.client("somebody")
             self._write_files()
             stack.callback(self.stop_api)
             self.start_api()
-            Kubelet(self._client("kubelet")).start(stack)
+            Kubelet(self.client("kubelet")).start(stack)
+            start_operators(self.client("operators"), stack)
             self._children[-1].wait_until(self._furnished)
             self._etcd.remember()
             self._stack = stack.pop_all()
@@ -51,8 +54,9 @@ class KubeLab:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def _client(self, user: str) -> Api:
-        return Api(self._port, self.ca_file, user, self._tokens[user])
+    def client(self, user: str) -> Api:
+        """For one of USERS."""
+        return Api(self._port, self._authority.pem.decode(), user, self._tokens[user])
 
     def _kubeconfig_of(self, user: str) -> bytes:
         cluster = {"server": self.url, "certificate-authority-data": b64encode(self._authority.pem).decode()}

@@ -1,17 +1,12 @@
 """Stands in for a kubelet, a load balancer controller and a volume provisioner. No container runs."""
 
 import contextlib
-from datetime import UTC, datetime
 
-from .api import Api, Json
+from .api import Api, Json, now
 from .watch import Watch
 
 NODE = "lab"
 ADDRESS = "192.0.2.1"
-
-
-def _now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _path(plural: str, item: Json) -> str:
@@ -30,7 +25,7 @@ def _container_status(container: Json, in_job: bool) -> Json:
     elif broken:
         state = {"waiting": {"reason": "ImagePullBackOff", "message": f'Back-off pulling image "{container["image"]}"'}}
     else:
-        state = {"running": {"startedAt": _now()}}
+        state = {"running": {"startedAt": now()}}
     return {
         "name": container["name"],
         "image": container["image"],
@@ -83,7 +78,7 @@ class Kubelet:
         phase = bad if broken else good
         if broken:
             self._warn(pod, _pull_error(broken[0]))
-        ready = {"status": str(phase == "Running"), "lastTransitionTime": _now()}
+        ready = {"status": str(phase == "Running"), "lastTransitionTime": now()}
         update = {
             "phase": phase,
             "conditions": [{"type": kind, **ready} for kind in ("Ready", "ContainersReady")],
@@ -101,8 +96,8 @@ class Kubelet:
             "message": message,
             "source": {"component": "kubelet", "host": NODE},
             "count": 1,
-            "firstTimestamp": _now(),
-            "lastTimestamp": _now(),
+            "firstTimestamp": now(),
+            "lastTimestamp": now(),
         }
         self._api.call("POST", f"/api/v1/namespaces/{about['namespace']}/events", event)
 

@@ -4,10 +4,10 @@ import contextlib
 import json
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from http.client import HTTPException
 
-from .api import Api, Json, KubeError
+from .api import Api, Json, KubeError, holds
 
 # The object or its namespace went away, or somebody was faster. If it still matters, another event follows.
 OVERTAKEN = {403, 404, 409, 422}
@@ -31,16 +31,21 @@ class Watch:
         with contextlib.closing(self._api.connection(timeout=None)) as connection:
             # Version 0 begins with all that the cache has. With none, the server waits for its cache to reach
             # etcd's latest version, which for a quiet kind it never does on etcd 3.4.
-            connection.request("GET", f"{self._path}?watch=true&resourceVersion=0", headers=self._api.headers)
+            url = f"{self._path}{'&' if '?' in self._path else '?'}watch=true&resourceVersion=0"
+            connection.request("GET", url, headers=self._api.headers)
             self._socket = connection.sock
-            for line in connection.getresponse():
-                event = json.loads(line)
-                if event.get("type") in ("ADDED", "MODIFIED"):
-                    try:
-                        self._handle(event["object"])
-                    except KubeError as error:
-                        if error.status not in OVERTAKEN:
-                            raise
+            response = connection.getresponse()
+            if response.status != 200:
+                return
+            for item in self._objects(map(json.loads, response)):
+                try:
+                    self._handle(item)
+                except KubeError as error:
+                    if error.status not in OVERTAKEN:
+                        raise
+
+    def _objects(self, events: Iterator[Json]) -> Iterator[Json]:
+        return (event["object"] for event in events if event.get("type") in ("ADDED", "MODIFIED"))
 
     def stop(self) -> None:
         self._stopping.set()
@@ -49,3 +54,38 @@ class Watch:
                 with contextlib.suppress(OSError):
                     socket.socket.shutdown(self._socket, socket.SHUT_RDWR)  # Beneath TLS, which the thread is using.
             self._thread.join(0.05)
+
+
+class Changes(Watch):
+    """Calls a function after any change, deletions included."""
+
+    def __init__(self, api: Api, path: str, changed: Callable[[], None]) -> None:
+        super().__init__(api, path, lambda _: changed())
+
+    def _objects(self, events: Iterator[Json]) -> Iterator[Json]:
+        yield {}  # Something may have been deleted while there was no connection.
+        yield from events
+
+
+class Standby:
+    """Follows changes to `paths` only while an object at `gate` has a condition: a kind that is not served can't be
+    watched, only polled for."""
+
+    def __init__(self, api: Api, gate: str, condition: str, paths: list[str], changed: Callable[[], None]) -> None:
+        self._watches: list[Watch] = []
+
+        def decide() -> None:
+            if not any(holds(item, condition) for item in api.items(gate)):
+                self._rest()
+            elif not self._watches:
+                self._watches = [Changes(api, path, changed) for path in paths]
+
+        self._gate = Changes(api, gate, decide)
+
+    def _rest(self) -> None:
+        while self._watches:
+            self._watches.pop().stop()
+
+    def stop(self) -> None:
+        self._gate.stop()
+        self._rest()

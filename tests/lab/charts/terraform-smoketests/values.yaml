@@ -1,0 +1,4 @@
+---
+image:
+  repository: example/smoketests
+  tag: latest
