@@ -9,26 +9,40 @@ from .wire import Json
 RATE = "ProvisionedThroughputInMibps"
 
 
-def _error(code: str, message: str, status: int = 400, **details: str) -> AwsError:
+def error(code: str, message: str, status: int = 400, **details: str) -> AwsError:
     return AwsError(code, message, status, ErrorCode=code, **details)
 
 
-def _system(aws: Account, key: str) -> Json:
+def find_system(aws: Account, key: str) -> Json:
     if key not in aws["efs"]:
-        raise _error("FileSystemNotFound", f"File system '{key}' does not exist.", 404)
+        raise error("FileSystemNotFound", f"File system '{key}' does not exist.", 404)
     return aws["efs"][key]
 
 
-def _ready_system(aws: Account, key: str) -> Json:
-    system = _system(aws, key)
+def ready_system(aws: Account, key: str) -> Json:
+    system = find_system(aws, key)
     aws.require_idle(key, "IncorrectFileSystemLifeCycleState", f"'{key}' is {system['LifeCycleState']}", 409)
     return system
 
 
 def _target(aws: Account, key: str) -> Json:
     if key not in aws["mount_targets"]:
-        raise _error("MountTargetNotFound", f"Mount target '{key}' does not exist.", 404)
+        raise error("MountTargetNotFound", f"Mount target '{key}' does not exist.", 404)
     return aws["mount_targets"][key]
+
+
+def find_point(aws: Account, key: str) -> Json:
+    if key not in aws["access_points"]:
+        raise error("AccessPointNotFound", f"Access point '{key}' does not exist.", 404)
+    return aws["access_points"][key]
+
+
+def _tagged(aws: Account, params: Json) -> Json:
+    return (find_point if params["ResourceId"].startswith("fsap-") else find_system)(aws, params["ResourceId"])
+
+
+def name_of(item: Json) -> str | None:
+    return next((tag["Value"] for tag in item["Tags"] if tag["Key"] == "Name"), None)
 
 
 def _targets(aws: Account, key: str) -> list[Json]:
@@ -36,27 +50,29 @@ def _targets(aws: Account, key: str) -> list[Json]:
 
 
 def _shown(aws: Account, system: Json) -> Json:
-    name = next((tag["Value"] for tag in system["Tags"] if tag["Key"] == "Name"), None)
-    return system | {"Name": name, "NumberOfMountTargets": len(_targets(aws, system["FileSystemId"]))}
+    return system | {"Name": name_of(system), "NumberOfMountTargets": len(_targets(aws, system["FileSystemId"]))}
 
 
 def _check_throughput(system: Json) -> None:
     if (system["ThroughputMode"] == "provisioned") != bool(system.get(RATE)):
-        raise _error("BadRequest", "Provisioned throughput must be set in provisioned mode, and only then.")
+        raise error("BadRequest", "Provisioned throughput must be set in provisioned mode, and only then.")
     if (system["ThroughputMode"], system["PerformanceMode"]) == ("elastic", "maxIO"):
-        raise _error("BadRequest", "Elastic throughput is not supported in the maxIO performance mode.")
+        raise error("BadRequest", "Elastic throughput is not supported in the maxIO performance mode.")
 
 
-def _removed(aws: Account, table: str, key: str) -> None:
+def removed(aws: Account, table: str, key: str) -> None:
     del aws[table][key]
     interfaces.unplug(aws, key)
+    for point in [name for name, each in aws["access_points"].items() if each["FileSystemId"] == key]:
+        del aws["access_points"][point]
+        aws.state.changes.pop(point, None)
 
 
 @handles("efs")
 def create_file_system(aws: Account, params: Json) -> Json:
     for key, each in aws["efs"].items():
         if each["CreationToken"] == params["CreationToken"]:
-            raise _error("FileSystemAlreadyExists", f"File system '{key}' already exists", 409, FileSystemId=key)
+            raise error("FileSystemAlreadyExists", f"File system '{key}' already exists", 409, FileSystemId=key)
     key = new_id("fs")
     system = {"PerformanceMode": "generalPurpose", "ThroughputMode": "bursting", "Encrypted": False, "Tags": []}
     system |= params | {"FileSystemId": key, "FileSystemArn": aws.arn("elasticfilesystem", f"file-system/{key}")}
@@ -65,7 +81,7 @@ def create_file_system(aws: Account, params: Json) -> Json:
     if system["Encrypted"]:
         system["KmsKeyId"] = key_arn(aws, params.get("KmsKeyId"), "elasticfilesystem", "BadRequest")
     elif "KmsKeyId" in params:
-        raise _error("BadRequest", "A KMS key needs Encrypted to be true.")
+        raise error("BadRequest", "A KMS key needs Encrypted to be true.")
     aws["efs"][key] = system
     aws.later(key, "efs", system, LifeCycleState="available")
     return _shown(aws, system)
@@ -73,7 +89,7 @@ def create_file_system(aws: Account, params: Json) -> Json:
 
 @handles("efs")
 def describe_file_systems(aws: Account, params: Json) -> Json:
-    found = [_system(aws, params["FileSystemId"])] if "FileSystemId" in params else list(aws["efs"].values())
+    found = [find_system(aws, params["FileSystemId"])] if "FileSystemId" in params else list(aws["efs"].values())
     found = [each for each in found if params.get("CreationToken") in (None, each["CreationToken"])]
     for each in found:
         aws.look(each["FileSystemId"])
@@ -83,17 +99,17 @@ def describe_file_systems(aws: Account, params: Json) -> Json:
 @handles("efs")
 def describe_lifecycle_configuration(aws: Account, params: Json) -> Json:
     """A file system made through the API has none, and the lab can't be given one."""
-    _system(aws, params["FileSystemId"])
+    find_system(aws, params["FileSystemId"])
     return {"LifecyclePolicies": []}
 
 
 @handles("efs")
 def update_file_system(aws: Account, params: Json) -> Json:
-    system = _ready_system(aws, params["FileSystemId"])
+    system = ready_system(aws, params["FileSystemId"])
     values = {"ThroughputMode": params.get("ThroughputMode", system["ThroughputMode"]), RATE: params.get(RATE)}
     _check_throughput(system | values)
     if all(system.get(name) == value for name, value in values.items()):
-        raise _error("BadRequest", "The file system won't be updated: the requested throughput is the current one.")
+        raise error("BadRequest", "The file system won't be updated: the requested throughput is the current one.")
     system.update(values, LifeCycleState="updating")
     aws.later(params["FileSystemId"], "efs", system, LifeCycleState="available")
     return _shown(aws, system)
@@ -101,25 +117,25 @@ def update_file_system(aws: Account, params: Json) -> Json:
 
 @handles("efs")
 def delete_file_system(aws: Account, params: Json) -> None:
-    system = _system(aws, key := params["FileSystemId"])
+    system = find_system(aws, key := params["FileSystemId"])
     if targets := _targets(aws, key):
         for each in targets:
             aws.look(each["MountTargetId"])
-        raise _error("FileSystemInUse", f"File system '{key}' has mount targets created in it.", 409)
+        raise error("FileSystemInUse", f"File system '{key}' has mount targets created in it.", 409)
     if system["LifeCycleState"] != "deleting":
         system["LifeCycleState"] = "deleting"
-        aws.begin(key, "efs", _removed, "efs", key)
+        aws.begin(key, "efs", removed, "efs", key)
 
 
 @handles("efs")
 def create_mount_target(aws: Account, params: Json) -> Json:
-    _ready_system(aws, params["FileSystemId"])
+    ready_system(aws, params["FileSystemId"])
     [subnet] = interfaces.subnets(aws, [params["SubnetId"]], "SubnetNotFound")
     groups = interfaces.check_groups(aws, params.get("SecurityGroups", []), subnet.vpc_id, "SecurityGroupNotFound")
     for each in _targets(aws, params["FileSystemId"]):
         if each["AvailabilityZoneName"] == subnet.availability_zone or each["VpcId"] != subnet.vpc_id:
             aws.look(each["MountTargetId"])
-            raise _error("MountTargetConflict", "mount target already exists in this AZ, or in another VPC", 409)
+            raise error("MountTargetConflict", "mount target already exists in this AZ, or in another VPC", 409)
     key = new_id("fsmt")
     description = f"EFS mount target for {params['FileSystemId']} ({key})"
     [interface] = interfaces.plug(aws, key, [subnet.id], groups, description, kind="efs")
@@ -144,7 +160,7 @@ def describe_mount_targets(aws: Account, params: Json) -> Json:
     if "MountTargetId" in params:
         found = [_target(aws, params["MountTargetId"])]
     else:
-        found = _targets(aws, _system(aws, params.get("FileSystemId", ""))["FileSystemId"])
+        found = _targets(aws, find_system(aws, params.get("FileSystemId", ""))["FileSystemId"])
     for each in found:
         aws.look(each["MountTargetId"])
     return {"MountTargets": found}
@@ -155,7 +171,7 @@ def delete_mount_target(aws: Account, params: Json) -> None:
     target = _target(aws, key := params["MountTargetId"])
     if target["LifeCycleState"] != "deleting":
         target["LifeCycleState"] = "deleting"
-        aws.begin(key, "mount_target_delete", _removed, "mount_targets", key)
+        aws.begin(key, "mount_target_delete", removed, "mount_targets", key)
 
 
 @handles("efs")
@@ -177,14 +193,14 @@ def modify_mount_target_security_groups(aws: Account, params: Json) -> None:
 
 @handles("efs")
 def tag_resource(aws: Account, params: Json) -> None:
-    retag(_system(aws, params["ResourceId"]), add=params["Tags"])
+    retag(_tagged(aws, params), add=params["Tags"])
 
 
 @handles("efs")
 def untag_resource(aws: Account, params: Json) -> None:
-    retag(_system(aws, params["ResourceId"]), remove=params["TagKeys"])
+    retag(_tagged(aws, params), remove=params["TagKeys"])
 
 
 @handles("efs")
 def list_tags_for_resource(aws: Account, params: Json) -> Json:
-    return pick(_system(aws, params["ResourceId"]), "Tags")
+    return pick(_tagged(aws, params), "Tags")

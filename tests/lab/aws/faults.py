@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from .errors import AwsError
 
-WRITES = r"(?!Describe|List|Get|AssumeRole).*"
-THROTTLES = {"ec2": ("RequestLimitExceeded", 503), "query": ("Throttling", 400)}
+WRITES = r"(?!Describe|List|Get|Head|AssumeRole).*"
+THROTTLES = {"ec2": ("RequestLimitExceeded", 503), "query": ("Throttling", 400), "rest-xml": ("Throttling", 400)}
 USUAL_CODES = {403: "AccessDenied", 429: "TooManyRequestsException", 503: "ServiceUnavailable"}
 
 
@@ -28,9 +28,11 @@ class Fault:
     lose_reply: bool = False
     after: Callable[[], object] | None = None
 
-    def refuse(self, protocol: str) -> None:
+    def refuse(self, service: str, protocol: str) -> None:
         if self.throttle:
-            code, status = THROTTLES.get(protocol, ("ThrottlingException", 400))
+            code, status = (
+                ("SlowDown", 503) if service == "s3" else THROTTLES.get(protocol, ("ThrottlingException", 400))
+            )
             raise AwsError(code, "Rate exceeded", status)
         if self.status or self.code:
             status = self.status or 400

@@ -1,9 +1,9 @@
-"""FSx for NetApp ONTAP: file systems, storage virtual machines, volumes and final backups."""
+"""FSx file systems, and ONTAP's storage virtual machines, volumes and final backups."""
 
 import re
 import uuid
 
-from . import interfaces
+from . import fsx_lustre, interfaces
 from .account import Account, handles, new_id, now, pick, retag
 from .errors import AwsError, not_emulated
 from .keys import key_arn
@@ -13,6 +13,7 @@ from .wire import Json
 KINDS = {"fsx": "FileSystem", "svms": "StorageVirtualMachine", "fsx_volumes": "Volume", "backups": "Backup"}
 THROUGHPUTS = {"1": (128, 256, 512, 1024, 2048, 4096), "2": (384, 768, 1536, 3072, 6144)}
 MEGABYTE = 2**20
+OPTIMIZATION = "/optimization"
 
 
 def _bad(message: str) -> AwsError:
@@ -48,6 +49,7 @@ def _describe(aws: Account, table: str, params: Json) -> Json:
         found = [item for item in found if item.get(name) in each["Values"]]
     for item in found:
         aws.look(item[f"{kind}Id"])
+        aws.look(item[f"{kind}Id"] + OPTIMIZATION)
     # The volumes of a describe come without their tags, as on AWS.
     return {f"{kind}s": [item | {"Tags": None} if table == "fsx_volumes" else item for item in found]}
 
@@ -92,8 +94,25 @@ def _check_ontap(aws: Account, ontap: Json, capacity: int) -> None:
         raise AwsError("InvalidNetworkSettings", f"The route tables {sorted(unknown)} do not exist.")
 
 
+def _create_lustre(aws: Account, params: Json) -> Json:
+    values = {"StorageType": "SSD", **params, **fsx_lustre.created(aws, params)}
+    [subnet] = interfaces.subnets(aws, params["SubnetIds"], "InvalidNetworkSettings")
+    groups = interfaces.check_groups(aws, params.get("SecurityGroupIds", []), subnet.vpc_id, "InvalidNetworkSettings")
+    fsx_lustre.check_traffic(aws, groups, subnet)
+    if values["LustreConfiguration"]["DeploymentType"].startswith("PERSISTENT"):
+        values["KmsKeyId"] = key_arn(aws, params.get("KmsKeyId"), "fsx", "BadRequest")
+    key = new_id("fs")
+    [interface] = interfaces.plug(aws, key, [subnet.id], groups, f"[Do not detach or untag] Amazon FSx for {key}")
+    values |= {"OwnerId": aws.id, "VpcId": subnet.vpc_id, "DNSName": f"{key}.fsx.{REGION}.amazonaws.com"}
+    system = _add(aws, "fsx", key, f"file-system/{key}", values)
+    aws.later(key, "lustre", system, Lifecycle="AVAILABLE", NetworkInterfaceIds=[interface.id])
+    return {"FileSystem": system}
+
+
 @handles("fsx")
 def create_file_system(aws: Account, params: Json) -> Json:
+    if params["FileSystemType"] == "LUSTRE":
+        return _create_lustre(aws, params)
     if params["FileSystemType"] != "ONTAP":
         raise not_emulated(f"FSx for {params['FileSystemType']}")
     ontap = {"AutomaticBackupRetentionDays": 30, "HAPairs": 1} | params["OntapConfiguration"]
@@ -127,11 +146,42 @@ def _updated(aws: Account, system: Json, action: Json, values: Json) -> None:
     action["Status"] = "COMPLETED"
 
 
+def _optimized(aws: Account, *actions: Json) -> None:
+    for action in actions:
+        action["Status"] = "COMPLETED"
+
+
+def _grown(aws: Account, system: Json, action: Json, values: Json, optimization: Json) -> None:
+    system.update(values)
+    action["Status"], optimization["Status"] = "UPDATED_OPTIMIZING", "IN_PROGRESS"
+    aws.begin(system["FileSystemId"] + OPTIMIZATION, "lustre_optimization", _optimized, action, optimization)
+
+
+def _update_lustre(aws: Account, system: Json, params: Json) -> Json:
+    key, values = system["FileSystemId"], fsx_lustre.updated(system, params) | {"Lifecycle": "AVAILABLE"}
+    target = pick(params, "StorageCapacity", "LustreConfiguration")
+    if "StorageCapacity" in target or "PerUnitStorageThroughput" in target["LustreConfiguration"]:
+        aws.require_idle(key + OPTIMIZATION, "BadRequest", "There is a storage optimization in progress.")
+        system["Lifecycle"] = "UPDATING"
+    action = {"AdministrativeActionType": "FILE_SYSTEM_UPDATE", "Status": "IN_PROGRESS", "RequestTime": now()}
+    action["TargetFileSystemValues"] = target
+    system.setdefault("AdministrativeActions", []).insert(0, action)
+    if "StorageCapacity" in target:
+        optimization = {"AdministrativeActionType": "STORAGE_OPTIMIZATION", "Status": "PENDING", "RequestTime": now()}
+        system["AdministrativeActions"].insert(1, optimization)
+        aws.begin(key, "lustre_update", _grown, system, action, values, optimization)
+    else:
+        aws.begin(key, "lustre_update", _updated, system, action, values)
+    return {"FileSystem": system}
+
+
 @handles("fsx")
 def update_file_system(aws: Account, params: Json) -> Json:
-    """The file system stays AVAILABLE, with its old values, until the administrative action has ended."""
+    """An ONTAP file system stays AVAILABLE, with its old values, until the administrative action has ended."""
     system = _ready(aws, "fsx", key := params["FileSystemId"])
     aws.require_idle(key, "BadRequest", "Unable to perform the update. There is an update already in progress.")
+    if system["FileSystemType"] == "LUSTRE":
+        return _update_lustre(aws, system, params)
     change, old = params.get("OntapConfiguration", {}), system["OntapConfiguration"]
     password = _password(change, "FsxAdminPassword")
     capacity = params.get("StorageCapacity", system["StorageCapacity"])
@@ -158,7 +208,10 @@ def update_file_system(aws: Account, params: Json) -> Json:
 def delete_file_system(aws: Account, params: Json) -> Json:
     machines = _children(aws, "svms", "FileSystemId", params["FileSystemId"])
     blockers = [each["StorageVirtualMachineId"] for each in machines]
-    return _delete(aws, "fsx", params["FileSystemId"], "fsx_delete", blockers)
+    lustre = _find(aws, "fsx", params["FileSystemId"])["FileSystemType"] == "LUSTRE"
+    if params.get("LustreConfiguration", {}).get("SkipFinalBackup") is False:
+        raise not_emulated("final backups of FSx for Lustre")
+    return _delete(aws, "fsx", params["FileSystemId"], "lustre_delete" if lustre else "fsx_delete", blockers)
 
 
 def _add_volume(aws: Account, machine: Json, values: Json, ontap: Json) -> Json:
@@ -175,7 +228,8 @@ def _sized(ontap: Json) -> Json:
 
 @handles("fsx")
 def create_storage_virtual_machine(aws: Account, params: Json) -> Json:
-    _ready(aws, "fsx", system := params["FileSystemId"])
+    if _ready(aws, "fsx", system := params["FileSystemId"])["FileSystemType"] != "ONTAP":
+        raise _bad(f"'{system}' is not an ONTAP file system.")
     password, name = _password(params, "SvmAdminPassword"), params["Name"]
     if len(name) > 47:
         raise _bad("The name of a storage virtual machine has at most 47 characters.")

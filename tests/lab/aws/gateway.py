@@ -13,7 +13,7 @@ from typing import Any
 
 from botocore.model import OperationModel
 
-from . import wire
+from . import constraints, wire
 from .account import Account
 from .errors import AwsError, not_emulated
 from .faults import WRITES, Fault, Faults
@@ -23,7 +23,11 @@ from .wire import Json
 SCOPE = re.compile(r"Credential=([^/]+)/\d+/([^/]+)/([^/]+)/")
 TOKENS = ("ClientToken", "ClientRequestToken", "clientRequestToken")
 MISMATCHES = {"ec2": "IdempotentParameterMismatch", "fsx": "IncompatibleParameterError"}
-UNKNOWN_KEY = {"ec2": ("AuthFailure", 401), "query": ("InvalidClientTokenId", 403)}
+UNKNOWN_KEY = {
+    "ec2": ("AuthFailure", 401),
+    "query": ("InvalidClientTokenId", 403),
+    "rest-xml": ("InvalidClientTokenId", 403),
+}
 
 
 @dataclass
@@ -59,9 +63,9 @@ class Gateway:
                 raise AwsError("MissingAuthenticationToken", "Request is missing Authentication Token", 403)
             key, region, signing_name = scope.groups()
             service = wire.service_of(signing_name, body)
-            protocol = wire.model(service).protocol
-            operation, params = wire.read(service, method, target, headers.get("X-Amz-Target", ""), body)
-            if region != REGION and service not in ("iam", "sts"):
+            protocol = wire.model(service).resolved_protocol
+            operation, params = wire.read(service, method, target, headers, body)
+            if region != REGION and service not in ("iam", "route53", "sts"):
                 raise not_emulated(f"the region {region}, only {REGION}")
             if not (caller := self.account["keys"].get(key)):
                 code, status = UNKNOWN_KEY.get(protocol, ("UnrecognizedClientException", 403))
@@ -82,10 +86,13 @@ class Gateway:
         return None if fault and fault.lose_reply else reply
 
     def _serve(self, record: Record, operation: OperationModel, caller: Json, fault: Fault | None) -> wire.Reply:
-        protocol = operation.service_model.protocol
+        protocol = operation.service_model.resolved_protocol
         try:
             if fault:
-                fault.refuse(protocol)
+                fault.refuse(record.service, protocol)
+            if caller["Account"] != self.account.id and record.service not in ("route53", "sts"):
+                raise AwsError("AccessDenied", f"{caller['Arn']} is not authorized to use {record.service}", 403)
+            constraints.check(record.service, operation, record.params)
             with self.account.lock:
                 self.account.advance()
                 self.account.caller, self.account.by_hand = caller, caller["by_hand"]
@@ -100,7 +107,7 @@ class Gateway:
     def _once(self, service: str, operation: str, params: Json) -> Json:
         """A repeated token gets the first reply again."""
         token = next((params[name] for name in TOKENS if params.get(name)), None)
-        if not token or service == "secretsmanager":  # There it is the id of a version.
+        if not token or service in ("efs", "secretsmanager"):  # These have their own rules for it.
             return self.account.call(service, operation, params)
         key = (service, operation, token)
         if key not in self.account["tokens"]:
@@ -136,13 +143,14 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         status, headers, content = reply
+        content = b"" if self.command == "HEAD" else content
         self.send_response(status)
         for name, value in {**headers, "Content-Length": str(len(content))}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content)
 
-    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
+    do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

@@ -32,6 +32,7 @@ TABLES = {
     "vpc-endpoint": ("endpoints", "VpcEndpointId", "ServiceName"),
     "efs": ("efs", "FileSystemId"),
     "mount-target": ("mount_targets", "MountTargetId"),
+    "access-point": ("access_points", "AccessPointId"),
     "fsx": ("fsx", "FileSystemId"),
     "svm": ("svms", "StorageVirtualMachineId", "Name"),
     "fsx-volume": ("fsx_volumes", "VolumeId", "Name"),
@@ -41,6 +42,7 @@ TABLES = {
     "db-parameter-group": ("parameter_groups", "DBParameterGroupName"),
     "snapshot": ("snapshots", "DBSnapshotIdentifier"),
     "resource-group": ("resource_groups", "Name"),
+    "bucket": ("buckets", "Name"),
 }
 
 
@@ -69,6 +71,8 @@ def _in_moto(aws: Account) -> Iterator[str]:
             and not key.deletion_date
         ):
             yield f"kms-key {key.id}"
+        if key.deletion_date:  # Its aliases keep their names taken.
+            yield from (f"kms-alias {name}" for name in key.aliases)
 
 
 def _in_iam(aws: Account) -> Iterator[str]:

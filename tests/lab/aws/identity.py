@@ -42,6 +42,7 @@ def new_key(aws: Account, arn: str, principal: str, user_id: str, by_hand: bool 
         "SecretAccessKey": f"lab-{secrets.token_hex(18)}",
         "SessionToken": f"lab-{secrets.token_hex(18)}" if session else None,
         "Arn": arn,
+        "Account": arn.split(":")[4],
         "UserId": user_id,
         "principal": principal,
         "by_hand": by_hand,
@@ -87,7 +88,7 @@ def can_assume(aws: Account, arn: str, service: str) -> bool:
 
 @handles("sts")
 def get_caller_identity(aws: Account, params: Json) -> Json:
-    return {"Account": aws.id, **pick(aws.caller, "Arn", "UserId")}
+    return pick(aws.caller, "Account", "Arn", "UserId")
 
 
 @handles("sts")

@@ -9,6 +9,7 @@ from . import (  # noqa: F401
     ec2_network,
     ec2_templates,
     efs,
+    efs_access_points,
     eks_access,
     eks_addons,
     eks_clusters,
@@ -20,5 +21,7 @@ from . import (  # noqa: F401
     rds,
     rds_groups,
     resource_groups,
+    s3,
+    s3_objects,
     secrets_manager,
 )

@@ -28,6 +28,11 @@ REAL_TIMES: dict[str, float] = {
     "efs": 5,
     "mount_target": 90,
     "mount_target_delete": 20,
+    "access_point": 3,
+    "lustre": 420,
+    "lustre_update": 300,
+    "lustre_optimization": 3600,
+    "lustre_delete": 300,
     "fsx": 1500,
     "fsx_update": 300,
     "fsx_delete": 900,
@@ -51,3 +56,5 @@ class Settings:
     iam_lag: float = 0
     failing_node_groups: dict[str, str] = field(default_factory=dict)  # Pattern of names: the health issue's message.
     failing_updates: dict[str, str] = field(default_factory=dict)  # Pattern of EKS update types: the error's message.
+    foreign_buckets: list[str] = field(default_factory=list)
+    page_size: int | None = None

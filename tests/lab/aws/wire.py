@@ -16,18 +16,19 @@ from xml.sax.saxutils import escape
 import botocore.session
 from botocore.model import OperationModel, ServiceModel, Shape
 
+from . import rest_xml
 from .errors import AwsError, not_emulated
+from .rest_xml import scalar
 
 Json = dict[str, Any]
 Reply = tuple[int, dict[str, str], bytes]
 
 SERVICES = {
     **{name: name for name in ("ec2", "eks", "fsx", "iam", "kms", "logs", "rds", "secretsmanager", "sts")},
-    "resource-groups": "resource-groups",
+    **{name: name for name in ("acm", "resource-groups", "route53", "s3", "wafv2")},
     "elasticfilesystem": "efs",
     "elasticloadbalancing": "elb",
 }
-SCALARS = {"integer": int, "long": int, "double": float, "float": float, "blob": b64decode}
 _session = botocore.session.Session()
 
 
@@ -50,10 +51,6 @@ def service_of(signing_name: str, body: bytes) -> str:
     return "elbv2" if service == "elb" and b"Version=2015-12-01" in body else service
 
 
-def _scalar(shape: Shape, text: str) -> Any:
-    return text == "true" if shape.type_name == "boolean" else SCALARS.get(shape.type_name, str)(text)
-
-
 def _from_form(shape: Shape, node: Any, ec2: bool) -> Any:
     if shape.type_name == "structure":
         found = {}
@@ -67,7 +64,7 @@ def _from_form(shape: Shape, node: Any, ec2: bool) -> Any:
     if shape.type_name == "list":
         items = node if ec2 or not node else next(iter(node.values()))
         return [_from_form(shape.member, items[index], ec2) for index in sorted(items, key=int)]
-    return _scalar(shape, node)
+    return scalar(shape, node)
 
 
 def _form_tree(body: bytes) -> Json:
@@ -100,17 +97,20 @@ def _read_rest(service: str, method: str, target: str, body: bytes) -> tuple[Ope
                 if place == "uri":
                     params[name] = unquote(match[key])
                 elif place == "querystring" and key in query:
-                    params[name] = query[key] if member.type_name == "list" else _scalar(member, query[key][0])
+                    params[name] = query[key] if member.type_name == "list" else scalar(member, query[key][0])
             return operation, params
     raise not_emulated(f"{service} {method} {url.path}")
 
 
-def read(service: str, method: str, target: str, amz_target: str, body: bytes) -> tuple[OperationModel, Json]:
-    protocol = model(service).protocol
+def read(service: str, method: str, target: str, headers: Any, body: bytes) -> tuple[OperationModel, Json]:
+    protocol = model(service).resolved_protocol
+    if protocol == "rest-xml":
+        return rest_xml.read(model(service), method, target, headers, body)
     if protocol == "rest-json":
         return _read_rest(service, method, target, body)
     if protocol == "json":
-        operation, params = operation_model(service, amz_target.rpartition(".")[2]), json.loads(body or "{}")
+        operation = operation_model(service, headers.get("X-Amz-Target", "").rpartition(".")[2])
+        params = json.loads(body or "{}")
         for name in params.keys() & operation.input_shape.members.keys():
             if operation.input_shape.members[name].type_name == "blob":
                 params[name] = b64decode(params[name])
@@ -132,12 +132,17 @@ def _element(name: str, content: str) -> str:
     return f"<{name}>{content}</{name}>"
 
 
+def _member(name: str, shape: Shape, value: Any) -> str:
+    name = shape.serialization.get("name", name)
+    if shape.type_name == "list" and shape.serialization.get("flattened"):
+        return "".join(_element(name, _xml(shape.member, each)) for each in value)
+    return _element(name, _xml(shape, value))
+
+
 def _xml(shape: Shape, value: Any) -> str:
     if shape.type_name == "structure":
         present = [(name, shape.members[name]) for name in value if name in shape.members and value[name] is not None]
-        return "".join(
-            _element(each.serialization.get("name", name), _xml(each, value[name])) for name, each in present
-        )
+        return "".join(_member(name, each, value[name]) for name, each in present)
     if shape.type_name == "list":
         name = shape.member.serialization.get("name", "member")
         return "".join(_element(name, _xml(shape.member, each)) for each in value)
@@ -165,8 +170,23 @@ def _reply(protocol: str, status: int, text: str, headers: dict[str, str] | None
     return status, {"Content-Type": kind, "x-amzn-RequestId": str(uuid.uuid4()), **(headers or {})}, text.encode()
 
 
+def _write_rest_xml(operation: OperationModel, result: Json) -> Reply:
+    shape, status, headers = operation.output_shape, operation.http.get("responseCode", 200), {}
+    for name, member in shape.members.items() if shape else []:
+        if member.serialization.get("location") == "header" and (value := result.get(name)) is not None:
+            headers[member.serialization["name"]] = str(value).lower() if isinstance(value, bool) else str(value)
+            result = result | {name: None}
+    if not shape or status == 204:
+        return _reply("rest-xml", status, "", headers)
+    if name := shape.serialization.get("payload"):
+        shape, result = shape.members[name], result[name]
+    return _reply("rest-xml", status, _element(shape.name, _xml(shape, result)), headers)
+
+
 def write(operation: OperationModel, result: Json) -> Reply:
-    protocol, shape = operation.service_model.protocol, operation.output_shape
+    protocol, shape = operation.service_model.resolved_protocol, operation.output_shape
+    if protocol == "rest-xml":
+        return _write_rest_xml(operation, result)
     if "json" in protocol:
         status = operation.http.get("responseCode", 200)
         return _reply(protocol, status, "" if status == 204 else json.dumps(_json(shape, result) if shape else {}))
