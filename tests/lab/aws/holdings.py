@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .account import Account
+from .route53 import comes_with
 from .wire import Json
 
 # By the kind's name: the operation, the list in its reply, and the keys that name an item.
@@ -43,6 +44,9 @@ TABLES = {
     "snapshot": ("snapshots", "DBSnapshotIdentifier"),
     "resource-group": ("resource_groups", "Name"),
     "bucket": ("buckets", "Name"),
+    "hosted-zone": ("zones", "Id", "Name"),
+    "certificate": ("certificates", "CertificateArn", "DomainName"),
+    "web-acl": ("web_acls", "Name"),
 }
 
 
@@ -91,6 +95,8 @@ def holdings(aws: Account) -> Iterator[str]:
     yield from _in_iam(aws)
     for kind, (table, *keys) in TABLES.items():
         yield from (_line(kind, item, keys) for item in aws[table].values() if item.get("State") != "deleted")
+    for zone in aws["zones"].values():
+        yield from (" ".join(["record", *key]).strip() for key in zone["records"] if not comes_with(zone, key))
     for name, cluster in aws["clusters"].items():
         yield f"cluster {name}"
         for kind, table in (("node-group", "groups"), ("addon", "addons"), ("access-entry", "entries")):

@@ -6,9 +6,11 @@ from datetime import timedelta
 
 from .account import Account, handles, now, pick
 from .errors import AwsError
+from .settings import OTHER_ACCOUNT
 from .wire import Json
 
 USER = "builder"
+DNS_ROLE = f"arn:aws:iam::{OTHER_ACCOUNT}:role/dns"
 AWS_POLICIES = (
     "AmazonEKSClusterPolicy",
     "AmazonEKSVPCResourceController",
@@ -91,12 +93,18 @@ def get_caller_identity(aws: Account, params: Json) -> Json:
     return pick(aws.caller, "Account", "Arn", "UserId")
 
 
+def _other_role(arn: str) -> Json | None:
+    """The other account has a role of every name, and each trusts this account."""
+    role = {"Arn": arn, "RoleName": arn.rpartition("/")[2], "RoleId": "AROALABOTHERACCOUNT00"}
+    return role if arn.startswith(f"arn:aws:iam::{OTHER_ACCOUNT}:role/") else None
+
+
 @handles("sts")
 def assume_role(aws: Account, params: Json) -> Json:
-    if not (role := find_role(aws, params["RoleArn"])):
+    if not (role := _other_role(params["RoleArn"]) or find_role(aws, params["RoleArn"])):
         raise AwsError("AccessDenied", f"Not authorized to perform: sts:AssumeRole on {params['RoleArn']}", 403)
-    session = params["RoleSessionName"]
-    arn = f"arn:aws:sts::{aws.id}:assumed-role/{role['RoleName']}/{session}"  # Without the role's path, as on AWS.
+    session, account = params["RoleSessionName"], role["Arn"].split(":")[4]
+    arn = f"arn:aws:sts::{account}:assumed-role/{role['RoleName']}/{session}"  # Without the role's path, as on AWS.
     key = new_key(aws, arn, role["Arn"], f"{role['RoleId']}:{session}")
     return {
         "Credentials": {**key, "Expiration": now() + timedelta(seconds=params.get("DurationSeconds", 3600))},

@@ -12,12 +12,12 @@ import boto3
 from botocore.config import Config
 
 from ..kube import KubeLab
-from . import ec2_catalogue, eks_tokens, identity, services  # noqa: F401 (`services` registers the handlers)
+from . import acm, ec2_catalogue, eks_tokens, identity, route53, services  # noqa: F401 (`services` registers the handlers)
 from .account import Account, State
 from .faults import Fault
 from .gateway import Gateway, Record, Server
 from .holdings import holdings
-from .settings import REGION
+from .settings import OTHER_ACCOUNT, REGION
 from .wire import Json
 
 KEY_VARIABLES = {
@@ -48,8 +48,9 @@ class AwsLab:
         self._aws = Account(api_servers)
         self._aws.planes.authenticate = partial(eks_tokens.authenticate, self._aws)
         self._gateway = Gateway(self._aws)
-        self._clients: dict[str, Any] = {}
+        self._clients: dict[tuple[str, bool], Any] = {}
         self.account = self._aws.id
+        self.dns_role_arn = identity.DNS_ROLE
         self.settings = self._aws.settings
         self.faults = self._gateway.faults
         self.requests = self._gateway.requests
@@ -60,6 +61,9 @@ class AwsLab:
         ec2_catalogue.load_images(self._aws)
         self._builder = identity.new_user(self._aws, identity.USER)
         self._somebody = identity.new_user(self._aws, "somebody", by_hand=True)
+        stranger = f"arn:aws:iam::{OTHER_ACCOUNT}:user/somebody"
+        self._stranger = identity.new_key(self._aws, stranger, stranger, "AIDALABOTHERACCOUNT00", by_hand=True)
+        route53.load_zones(self._aws)
         self._initial = set(holdings(self._aws))
         self._gateway.holdings = self.holdings
         self._server = Server(self._gateway)
@@ -95,18 +99,29 @@ class AwsLab:
             params = {"RoleArn": self.role_arn(role_name), "RoleSessionName": "lab"}
             return self._env(self._aws.call("sts", "AssumeRole", params)["Credentials"])
 
-    def client(self, service: str) -> Any:
+    def client(self, service: str, other_account: bool = False) -> Any:
         """Act as somebody else: not logged, no faults or latency, and what it starts is done by the next request."""
-        if service not in self._clients:
-            self._clients[service] = _session().client(
+        if (service, other_account) not in self._clients:
+            key = self._stranger if other_account else self._somebody
+            self._clients[service, other_account] = _session().client(
                 service,
                 region_name=REGION,
                 endpoint_url=self.url,
-                aws_access_key_id=self._somebody["AccessKeyId"],
-                aws_secret_access_key=self._somebody["SecretAccessKey"],
+                aws_access_key_id=key["AccessKeyId"],
+                aws_secret_access_key=key["SecretAccessKey"],
                 config=Config(retries={"total_max_attempts": 1}, proxies={}, read_timeout=180, defaults_mode="legacy"),
             )
-        return self._clients[service]
+        return self._clients[service, other_account]
+
+    def zone_id(self, name: str) -> str:
+        """Of the oldest hosted zone of this name, in either account."""
+        with self._aws.lock:
+            return next(key for key, zone in self._aws["zones"].items() if zone["Name"] == route53.canonical(name))
+
+    def issued_certificate(self, domain: str, *other_names: str) -> str:
+        """The ARN of a new certificate of somebody else's, with no tags and no records."""
+        with self._aws.lock:
+            return acm.add_issued(self._aws, domain, *other_names)
 
     def writes(self) -> list[Record]:
         return [record for record in self.requests if record.is_write]

@@ -2,6 +2,7 @@
 
 from . import interfaces
 from .account import Account, handles
+from .errors import AwsError
 from .wire import Json
 
 
@@ -45,3 +46,40 @@ def delete_v2(aws: Account, params: Json) -> Json:
     result = aws.moto.call("elbv2", "DeleteLoadBalancer", params)
     aws.begin(params["LoadBalancerArn"], "load_balancer_delete", interfaces.unplug, params["LoadBalancerArn"])
     return result
+
+
+def _all_v2(aws: Account) -> list[Json]:
+    return aws.moto.call("elbv2", "DescribeLoadBalancers", {})["LoadBalancers"] if aws.moto.uses("elbv2") else []
+
+
+def applications(aws: Account) -> list[str]:
+    return [each["LoadBalancerArn"] for each in _all_v2(aws) if each.get("Type") in (None, "application")]
+
+
+def serving(aws: Account, certificate: str) -> list[str]:
+    """The load balancers that have a listener with this certificate."""
+    return [
+        arn
+        for arn in (each["LoadBalancerArn"] for each in _all_v2(aws))
+        if any(
+            each["CertificateArn"] == certificate
+            for listener in aws.moto.call("elbv2", "DescribeListeners", {"LoadBalancerArn": arn})["Listeners"]
+            for each in listener.get("Certificates", [])
+        )
+    ]
+
+
+@handles("elbv2")
+def create_listener(aws: Account, params: Json) -> Json:
+    """moto would look for the certificate in its own ACM, so it is added afterwards."""
+    certificates = params.pop("Certificates", [])
+    for arn in (each["CertificateArn"] for each in certificates):
+        if arn not in aws["certificates"]:
+            raise AwsError("CertificateNotFound", f"Certificate '{arn}' not found")
+        if aws["certificates"][arn]["Status"] != "ISSUED":
+            raise AwsError("UnsupportedCertificate", f"The certificate '{arn}' has not been issued")
+    [listener] = aws.moto.call("elbv2", "CreateListener", params)["Listeners"]
+    if certificates:
+        added = {"ListenerArn": listener["ListenerArn"], "Certificates": certificates}
+        aws.moto.call("elbv2", "AddListenerCertificates", added)
+    return {"Listeners": [listener | {"Certificates": certificates}]}

@@ -1,6 +1,7 @@
 """Importing this registers every handler."""
 
 from . import (  # noqa: F401
+    acm,
     ec2_catalogue,
     ec2_compute,
     ec2_describe,
@@ -21,7 +22,10 @@ from . import (  # noqa: F401
     rds,
     rds_groups,
     resource_groups,
+    route53,
+    route53_records,
     s3,
     s3_objects,
     secrets_manager,
+    waf,
 )

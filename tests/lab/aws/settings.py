@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 REGION = "us-east-1"
+OTHER_ACCOUNT = "210987654321"  # It has only hosted zones.
 
 # Seconds. docs/lab.md says which come from public logs and which are estimates.
 REAL_TIMES: dict[str, float] = {
@@ -43,6 +44,9 @@ REAL_TIMES: dict[str, float] = {
     "database_multi_az": 900,
     "database_update": 300,
     "database_delete": 300,
+    "dns_change": 40,
+    "certificate_record": 5,
+    "certificate": 60,
 }
 
 
