@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
 from ansible_collections.amazon.aws.plugins.module_utils.botocore import get_aws_connection_info
@@ -68,6 +70,12 @@ class SignIn:
         merged = ours.merge(self._config) if self._config else ours
         merged = merged.merge(botocore.config.Config(retries=config["retries"]))
         return self._session.client(service, endpoint_url=self._endpoint, verify=self._verify, config=merged)
+
+    def take_keys_from(self, fetch: Callable[[], dict[str, str]]) -> None:
+        keys = botocore.credentials.DeferredRefreshableCredentials(fetch, "assume-role")
+        core = new_session()
+        core.register_component("credential_provider", SimpleNamespace(load_credentials=lambda: keys))
+        self._session = boto3.Session(botocore_session=core, region_name=self.region)
 
     def keys(self) -> Any:
         return self._session.get_credentials().get_frozen_credentials()

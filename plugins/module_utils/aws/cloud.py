@@ -110,7 +110,27 @@ class Cloud:
             raise
 
     def choices(self, service: str, shape: str) -> list[str]:
-        return self._client(service, ATTEMPTS).meta.service_model.shape_for(shape).enum
+        return self.shape(service, shape).enum
+
+    def shape(self, service: str, name: str) -> Any:
+        return self._client(service, ATTEMPTS).meta.service_model.shape_for(name)
+
+    def as_role(self, arn: str) -> Cloud:
+        """Calls as that role, which is assumed at the first one and again before its keys expire."""
+
+        def assume() -> dict[str, str]:
+            keys = self.call("sts", "assume_role", RoleArn=arn, RoleSessionName="groundwork")["Credentials"]
+            other.secrets |= {keys["SecretAccessKey"], keys["SessionToken"]}
+            return {
+                "access_key": keys["AccessKeyId"],
+                "secret_key": keys["SecretAccessKey"],
+                "token": keys["SessionToken"],
+                "expiry_time": keys["Expiration"].isoformat(),
+            }
+
+        other = Cloud(self.params, self.runtime)
+        other.sign_in.take_keys_from(assume)
+        return other
 
     def wait(self, what: str, probe: Callable[[], T], seconds: float | None = None) -> T:
         limit = self.params["wait_timeout"]

@@ -10,11 +10,12 @@ from ..errors import GroundworkError, root_cause
 from .sdk import botocore
 
 _THROTTLED = re.compile(r"Throttl|RequestLimitExceeded|TooManyRequests|SlowDown")
-_MISSING = re.compile(r"NotFound|NoSuchEntity")
-_REPEATED = re.compile(r"Duplicate|Already(Exists|Associated)|ResourceExists|NotAttached|Subnet\.Conflict")
+_MISSING = re.compile(r"NotFound|NoSuch|WAFNonexistentItem|^404$")
+_REPEATED = re.compile(r"Duplicate|Already(Exists|Associated|Owned)|ResourceExists|NotAttached|Subnet\.Conflict")
 _BUSY = re.compile(
     r"InUse|DependencyViolation|DeleteConflict|ConcurrentModification|OperationAborted"
     r"|Incorrect\w*State|InvalidDB\w+State|^InvalidState"
+    r"|BucketNotEmpty|PriorRequestNotComplete|WAF(OptimisticLock|UnavailableEntity|AssociatedItem)"
 )
 # How services say that they don't know a new role or provider yet.
 _NEW_PRINCIPAL = re.compile(
@@ -43,6 +44,11 @@ class AwsError(GroundworkError):
     @property
     def is_absence(self) -> bool:
         return bool(_MISSING.search(self.code))
+
+    @property
+    def is_denial(self) -> bool:
+        # The reply to a HEAD request has only a status.
+        return self.code.startswith(("AccessDenied", "AllAccessDisabled", "403"))
 
 
 def explained(error: Any) -> tuple[str, str, Cause]:

@@ -65,6 +65,13 @@ class Lifecycle(Kind, ABC):
         """What takes further calls to learn."""
         return {}
 
+    def look_up(self, given: str) -> Found | None:
+        """One that the user brought."""
+        return self.fresh(Found(self, given, given, None, None, {}))
+
+    def objection_to_using(self, brought: Found) -> str:
+        return "" if brought.usable else f"is {brought.status}"
+
     def name_of(self, data: Fields) -> str:
         return without_suffix(data[self.name_field]) if self.name_field else self.tags_of(data).get("Name", "")
 

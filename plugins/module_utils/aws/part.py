@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from ..errors import GroundworkError
 from ..marks import tag_texts
 from ..operation import Operation, Params, Result, Runtime, option
 from ..reconcile import run
@@ -55,6 +56,12 @@ def aws_operation(
 
 def wants_nothing(cloud: Cloud) -> bool:
     return cloud.params["state"] == "absent"
+
+
+def require(entry: Params, where: str, *names: str) -> None:
+    """Ansible's own rules would take an `id` that is null for one that is given."""
+    if missing := [name for name in names if entry[name] is None]:
+        raise GroundworkError(f"{where} has no id, so it needs: {', '.join(missing)}")
 
 
 def id_or_ref(kind: str, given: str) -> str | Ref:

@@ -12,6 +12,7 @@ try:
     import boto3
     import botocore.config
     import botocore.configloader
+    import botocore.credentials
     import botocore.exceptions
     import botocore.loaders
     import botocore.session

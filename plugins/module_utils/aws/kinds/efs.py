@@ -1,26 +1,38 @@
-"""An EFS file system with its mount targets."""
+"""An EFS file system with its mount targets, and an access point."""
 
 from __future__ import annotations
 
+import re
+from abc import ABC
 from functools import partial
 from typing import Any
 
 from ...reconcile.model import Fields, Found, Want
 from ...reconcile.parallel import side_by_side
+from ...reconcile.values import UNKNOWN
 from ...waiting import NotYet
 from ..resource import Resource, coming, going
 from ..tags import Tags, as_list
 
 
-class Efs(Resource):
+class EfsResource(Resource, ABC):
+    service = "efs"
+    failed = ("error",)
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self.call("tag_resource", ResourceId=have.id, Tags=as_list(tags))
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self.call("untag_resource", ResourceId=have.id, TagKeys=names)
+
+
+class Efs(EfsResource):
     label = "EFS file system"
     quick = False
-    service = "efs"
     id_field = "FileSystemId"
     busy = ("creating", "updating", "changing its mount targets")
-    failed = ("error",)
     holds = "its files"
-    fixed = ("performance_mode", "encrypted")
+    fixed = ("performance_mode", "encrypted", "kms_key")
     shared = ("mount_targets",)
     create_only = ("subnets",)
     outputs = ("id", "arn", "endpoint")
@@ -52,7 +64,7 @@ class Efs(Resource):
 
     def output(self, found: Found, name: str) -> Any:
         suffix = "amazonaws.com.cn" if self.cloud.region.startswith("cn-") else "amazonaws.com"
-        endpoint = f"{found.id}.efs.{self.cloud.region}.{suffix}"
+        endpoint = None if found.id == UNKNOWN else f"{found.id}.efs.{self.cloud.region}.{suffix}"
         return {"id": found.id, "arn": found.data.get("FileSystemArn"), "endpoint": endpoint}[name]
 
     def view(self, have: Found, want: Want) -> Fields:
@@ -60,6 +72,7 @@ class Efs(Resource):
         return {
             "performance_mode": data["PerformanceMode"],
             "encrypted": data.get("Encrypted", False),
+            "kms_key": data.get("KmsKeyId"),
             "throughput_mode": data["ThroughputMode"],
             "throughput": data.get("ProvisionedThroughputInMibps"),
             "mount_targets": {
@@ -74,6 +87,7 @@ class Efs(Resource):
             CreationToken=want.name,
             PerformanceMode=fields["performance_mode"],
             Encrypted=fields.get("encrypted", False),
+            KmsKeyId=fields.get("kms_key"),
             Tags=as_list(tags),
             **_throughput(fields),
         )
@@ -83,12 +97,6 @@ class Efs(Resource):
             self._change_mount_targets(have, wanted["mount_targets"], changed["mount_targets"])
         if changed.keys() & {"throughput_mode", "throughput"}:
             self.call("update_file_system", FileSystemId=have.id, **_throughput(wanted))
-
-    def send_tags(self, have: Found, tags: Tags) -> None:
-        self.call("tag_resource", ResourceId=have.id, Tags=as_list(tags))
-
-    def send_untag(self, have: Found, names: list[str]) -> None:
-        self.call("untag_resource", ResourceId=have.id, TagKeys=names)
 
     def send_delete(self, found: Found) -> None:
         targets = self._mount_targets(found)
@@ -116,6 +124,69 @@ class Efs(Resource):
                 self.call("modify_mount_target_security_groups", MountTargetId=ids[subnet], SecurityGroups=groups)
             else:
                 self.call_once("create_mount_target", FileSystemId=have.id, SubnetId=subnet, SecurityGroups=groups)
+
+
+class AccessPoint(EfsResource):
+    """Listed for the whole region, since the file system of one that must go may have left the options."""
+
+    label = "access point"
+    id_field = "AccessPointId"
+    status_field = "LifeCycleState"
+    busy = ("creating", "updating")
+    uses = (Efs,)
+    replaced_by = ("file_system", "path", "uid", "gid", "permissions")
+    successor_keeps_the_name = False
+    has_name_tag = False
+    second_look_seconds = 5
+
+    def listed(self, parent: Found | None) -> list[Fields]:
+        return self.items("describe_access_points", "AccessPoints")
+
+    def fetch(self, found: Found) -> Fields | None:
+        return next(iter(self.items("describe_access_points", "AccessPoints", AccessPointId=found.id)), None)
+
+    def name_of(self, data: Fields) -> str:
+        return data.get("RootDirectory", {}).get("Path", "/")
+
+    def takes_the_name(self, found: Found, want: Want) -> bool:
+        return not found.owner and found.data["FileSystemId"] == want.fields["file_system"]
+
+    def view(self, have: Found, want: Want) -> Fields:
+        user, made = have.data.get("PosixUser", {}), have.data.get("RootDirectory", {}).get("CreationInfo", {})
+        return {
+            "file_system": have.data["FileSystemId"],
+            "path": have.name,
+            "uid": user.get("Uid"),
+            "gid": user.get("Gid"),
+            "permissions": made.get("Permissions", "").zfill(4),
+        }
+
+    def objections_to_creating(self, want: Want) -> list[str]:
+        problems = []
+        if not re.fullmatch(r"/|(/(?!\.)[^$#<>;`|&?{}^*/\n]+){1,4}", want.name) or len(want.name) > 100:
+            problems.append(f"{want.name} must be an absolute path of at most four plain names and 100 characters")
+        if not re.fullmatch(r"[0-7]{4}", want.fields["permissions"]):
+            problems.append(f"its permissions {want.fields['permissions']} must be octal, such as 0755")
+        if not all(0 <= want.fields[name] < 2**32 for name in ("uid", "gid")):
+            problems.append(f"its uid and gid must be from 0 to {2**32 - 1}")
+        return problems
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        uid, gid, permissions = (want.fields[name] for name in ("uid", "gid", "permissions"))
+        # EFS answers a repeated token with an error.
+        return self.call_once(
+            "create_access_point",
+            FileSystemId=want.fields["file_system"],
+            PosixUser={"Uid": uid, "Gid": gid},
+            RootDirectory={
+                "Path": want.name,
+                "CreationInfo": {"OwnerUid": uid, "OwnerGid": gid, "Permissions": permissions},
+            },
+            Tags=as_list(tags),
+        )
+
+    def send_delete(self, found: Found) -> None:
+        self.call("delete_access_point", AccessPointId=found.id)
 
 
 def _throughput(fields: Fields) -> Fields:

@@ -167,6 +167,43 @@ class CallerPolicy(Policy):
             self.about(have)(f"attach_{kind}_policy", **{f"{kind.title()}Name": name})
 
 
+class RolePolicy(Policy):
+    """Attached to roles that are not ours."""
+
+    shared = ("roles",)
+    replaced_by = ("name",)
+    successor_keeps_the_name = False
+    shown = ("roles",)
+
+    def could_be_ours(self, name: str) -> bool:
+        return super().could_be_ours(name) or name in self.wanted.values()
+
+    def details(self, found: Found) -> Fields:
+        return super().details(found) | {"holders": self.holders(found)}
+
+    def view(self, have: Found, want: Want) -> Fields:
+        # IAM finds a role by its name in any case.
+        spelled = {name.casefold(): name for name in want.fields["roles"]}
+        roles = [spelled.get(name.casefold(), name) for kind, name in have.data["holders"] if kind == "role"]
+        return super().view(have, want) | {"name": have.name, "roles": roles}
+
+    def objections_to_deleting(self, have: Found) -> list[str]:
+        listed = marks.entry_marks(self.tags_of(have.data))
+        return [
+            f"somebody else attached it to the {kind} {name}. Detach it there"
+            for kind, name in have.data["holders"]
+            if marks.entry_mark(f"{kind}s", name) not in listed
+        ]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        super().send_changes(have, wanted, changed)
+        live = changed.get("roles", wanted["roles"])
+        for name in coming(wanted["roles"], live):
+            self.about(have)("attach_role_policy", RoleName=name)
+        for name in going(wanted["roles"], live):
+            self.about(have)("detach_role_policy", RoleName=name)
+
+
 class Role(IamResource):
     label = "role"
     noun = "role"

@@ -2,103 +2,32 @@
 
 from __future__ import annotations
 
-from abc import ABC
-from typing import Any, ClassVar
+from typing import Any
 
-from ...errors import GroundworkError
 from ...reconcile.model import Fields, Found, Want
-from ..resource import Resource, coming, going
+from ..resource import coming, going
 from ..tags import Tags, as_list
+from .fsx import FileSystem, FsxResource
 from .iam import CallerPolicy
 from .secret import PasswordHolder, Secret
 
 
-class FsxResource(Resource, ABC):
-    service = "fsx"
-    quick = False
-    busy = ("creating", "pending", "updating")
-    failed = ("failed",)
-    holds = "its files"
-    listing: ClassVar[tuple[str, str]]
-    parent_filter: ClassVar[str]
-
-    def listed(self, parent: Found | None) -> list[Fields]:
-        assert parent
-        below = [{"Name": self.parent_filter, "Values": [parent.id]}]
-        return list(map(self._with_tags, self.items(*self.listing, Filters=below)))
-
-    def fetch(self, found: Found) -> Fields | None:
-        return next(map(self._with_tags, self.items(*self.listing, **{f"{self.id_field}s": [found.id]})), None)
-
-    def status_of(self, data: Fields) -> str:
-        # It stays AVAILABLE during an update. Optimizing, which takes hours, is not waited for.
-        actions = [
-            one for one in data.get("AdministrativeActions", []) if one["AdministrativeActionType"].endswith("_UPDATE")
-        ]
-        updating = any(one["Status"] in ("PENDING", "IN_PROGRESS") for one in actions)
-        return "UPDATING" if updating and data["Lifecycle"] in ("AVAILABLE", "CREATED") else data["Lifecycle"]
-
-    def trouble(self, data: Fields) -> str:
-        failed = [one for one in data.get("AdministrativeActions", [])[:1] if one["Status"] == "FAILED"]
-        reasons = [data.get("LifecycleTransitionReason"), *(one.get("FailureDetails") for one in (data, *failed))]
-        return "; ".join(one["Message"] for one in reasons if one and one.get("Message"))
-
-    def update(self, have: Found, want: Want) -> Found:
-        after = super().update(have, want)
-        if self.compare(after, want) and (reason := self.trouble(after.data)):
-            raise GroundworkError(f"FSx did not make the change: {reason}")
-        return after
-
-    def others_below(self, kind: type[FsxResource], have: Found) -> list[str]:
-        """Such as the volumes that Trident makes. FSx would refuse only after ours had gone."""
-        below = [
-            one
-            for one in kind(self.cloud).look(have)
-            if not one.data.get("OntapConfiguration", {}).get("StorageVirtualMachineRoot")
-        ]
-        names = [one.name for one in below if one.owner != have.owner]
-        return [f"it has what is not ours: {kind.label} {', '.join(names)}. Delete that first"] if names else []
-
-    def send_tags(self, have: Found, tags: Tags) -> None:
-        self.call("tag_resource", ResourceARN=have.data["ResourceARN"], Tags=as_list(tags))
-
-    def send_untag(self, have: Found, names: list[str]) -> None:
-        self.call("untag_resource", ResourceARN=have.data["ResourceARN"], TagKeys=names)
-
-    def _with_tags(self, data: Fields) -> Fields:
-        return data | {"Tags": self.items("list_tags_for_resource", "Tags", ResourceARN=data["ResourceARN"])}
-
-
-class Ontap(FsxResource, PasswordHolder):
+class Ontap(FileSystem, PasswordHolder):
     label = "ONTAP file system"
-    listing = ("describe_file_systems", "FileSystems")
-    id_field = "FileSystemId"
+    system_type = "ONTAP"
     uses = (Secret, CallerPolicy)
     fixed = ("deployment_type", "subnets", "preferred_subnet", "security_groups")
     shared = ("route_tables",)
     create_only = ("secret",)
     shown = ("deployment_type", "capacity")
 
-    def listed(self, parent: Found | None) -> list[Fields]:
-        return [one for one in self.items(*self.listing) if one["FileSystemType"] == "ONTAP"]
-
-    def details(self, found: Found) -> Fields:
-        """FSx does not report its security groups, but its interfaces do."""
-        ids = found.data.get("NetworkInterfaceIds")
-        interfaces = (
-            self.cloud.items("ec2", "describe_network_interfaces", "NetworkInterfaces", NetworkInterfaceIds=ids)
-            if ids
-            else []
-        )
-        return {"groups": {group["GroupId"] for one in interfaces for group in one["Groups"]}}
-
     def view(self, have: Found, want: Want) -> Fields:
-        ontap, groups = have.data["OntapConfiguration"], have.data["groups"]
+        ontap = have.data["OntapConfiguration"]
         return self.password_view(have) | {
             "deployment_type": ontap["DeploymentType"],
             "subnets": have.data["SubnetIds"],
             "preferred_subnet": ontap.get("PreferredSubnetId") or have.data["SubnetIds"][0],
-            "security_groups": [one for one in want.fields["security_groups"] if one in groups or not groups],
+            "security_groups": self.groups_among(have, want.fields["security_groups"]),
             "route_tables": ontap.get("RouteTableIds", []),
             "capacity": have.data["StorageCapacity"],
             "throughput": ontap["ThroughputCapacity"],
@@ -152,9 +81,6 @@ class Ontap(FsxResource, PasswordHolder):
 
     def objections_to_deleting(self, have: Found) -> list[str]:
         return self.others_below(StorageVm, have)
-
-    def send_delete(self, found: Found) -> None:
-        self.call("delete_file_system", FileSystemId=found.id)
 
 
 class StorageVm(FsxResource, PasswordHolder):

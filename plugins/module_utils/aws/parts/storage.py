@@ -5,24 +5,41 @@ from __future__ import annotations
 import json
 
 from ...operation import Params, list_of, option
-from ...reconcile.model import Want
 from ...reconcile.run import Part
+from ...reconcile.values import UNKNOWN, Ref
+from ..brought import bring
 from ..cloud import Cloud
-from ..kinds.efs import Efs
+from ..kinds.efs import AccessPoint, Efs
 from ..kinds.iam import CallerPolicy
+from ..kinds.lustre import THROUGHPUTS, Lustre
 from ..kinds.ontap import Ontap, OntapVolume, StorageVm
 from ..kinds.secret import Secret
-from ..part import KEY, MORE_TAGS, aws_operation, wants_nothing
+from ..part import KEY, MORE_TAGS, aws_operation, require, wants_nothing
 
 NAME = option("str", "Its name.", required=True)
 GROUPS = option("list", "The ids of its security groups.", elements="str", required=True)
-EFS = {
+EXISTING = option("str", "The id of one that exists. It is used as it is, and never changed.")
+OURS_OR_BROUGHT = {
     "key": KEY,
-    "name": NAME,
+    "id": EXISTING,
+    "name": option("str", "Its name. Required without C(id)."),
+    "security_groups": option("list", "The ids of its security groups. Required without C(id).", elements="str"),
+    "kms_key": option("str", "The ARN of the key that encrypts it. It can't be changed."),
+    "tags": MORE_TAGS,
+}
+ACCESS_POINT = {
+    "key": KEY,
+    "id": EXISTING,
+    "path": option("str", "The folder that its clients see as the root. Required without C(id)."),
+    "uid": option("int", "The user that its clients act as, who owns a new folder. Required without C(id)."),
+    "gid": option("int", "Their group. Required without C(id)."),
+    "permissions": option("str", "Of a new folder, in octal.", default="0755"),
+}
+EFS = {
+    **OURS_OR_BROUGHT,
     "subnets": option(
-        "list", "The ids of subnets for its mount targets, one for each zone.", elements="str", required=True
+        "list", "The ids of subnets for its mount targets, one for each zone. Required without C(id).", elements="str"
     ),
-    "security_groups": GROUPS,
     "performance_mode": option(
         "str", "It can't be changed.", choices=["generalPurpose", "maxIO"], default="generalPurpose"
     ),
@@ -30,7 +47,15 @@ EFS = {
         "str", "Its throughput's mode.", choices=["bursting", "provisioned", "elastic"], default="bursting"
     ),
     "throughput": option("int", "In MiB/s. Used only if it is provisioned."),
-    "encrypted": option("bool", "It can't be changed. Without it, a new one is not encrypted."),
+    "encrypted": option("bool", "It can't be changed. Without it, a new one is encrypted only with C(kms_key)."),
+    "access_points": list_of("Its access points. A change to one makes a successor.", ACCESS_POINT, default=[]),
+}
+LUSTRE = {
+    **OURS_OR_BROUGHT,
+    "subnet": option("str", "Its subnet's id. Required without C(id)."),
+    "capacity": option("int", "In GiB. It only grows. Required without C(id)."),
+    "throughput": option("int", "In MB/s for each TiB. A persistent one needs it."),
+    "deployment_type": option("str", "It can't be changed.", choices=list(THROUGHPUTS), default="PERSISTENT_1"),
 }
 ONTAP = {
     "key": KEY,
@@ -53,6 +78,10 @@ ONTAP = {
 OPTIONS = {
     "efs": list_of("EFS file systems.", EFS),
     "ontap": list_of("FSx for ONTAP file systems, each with a storage VM and a volume.", ONTAP),
+    "lustre": list_of("FSx for Lustre file systems. Without this option, none is looked for or deleted.", LUSTRE),
+    "manage_access_points": option(
+        "bool", "Look for our access points even if none is listed, so that the last one is deleted too.", default=False
+    ),
     "caller_policy": option(
         "dict",
         "A managed policy to attach to the caller's own user or role before any ONTAP file system is made.",
@@ -78,9 +107,18 @@ def build(cloud: Cloud) -> Part:
 
     secret = Secret(cloud, secret_names)
     part = Part([efs, policy, secret, ontap, svm, volume])
+    access_point, lustre = AccessPoint(cloud), Lustre(cloud)
+    # Only on request: a caller's IAM policy may not allow their calls.
+    if given["manage_access_points"] or any(one["access_points"] for one in given["efs"] or []):
+        part.kinds = [*part.kinds, access_point]
+    if given["lustre"] is not None:
+        part.kinds = [*part.kinds, lustre]
     if wants_nothing(cloud):
         return part
-    part.wants += [_efs(efs, one) for one in given["efs"]]
+    for one in given["efs"]:
+        _want_efs(part, efs, access_point, one)
+    for one in given["lustre"] or []:
+        _want_lustre(part, lustre, one)
     first: tuple[str, ...] = ()
     if one := given["caller_policy"]:
         _, kind, name = cloud.caller.principal
@@ -108,22 +146,54 @@ def build(cloud: Cloud) -> Part:
     return part
 
 
-def _efs(kind: Efs, given: Params) -> Want:
-    fields = {name: given[name] for name in ("performance_mode", "throughput_mode", "encrypted")} | {
-        "throughput": given["throughput"] if given["throughput_mode"] == "provisioned" else None,
-        "mount_targets": dict.fromkeys(given["subnets"], " ".join(sorted(given["security_groups"]))),
-    }
-    # A placeholder among a mapping's keys would go unseen.
-    return kind.want(f"efs/{given['key']}", given["name"], fields | {"subnets": given["subnets"]})
+def _want_efs(part: Part, efs: Efs, access_point: AccessPoint, given: Params) -> None:
+    key = f"efs/{given['key']}"
+    system = UNKNOWN
+    if given["id"]:
+        system = bring(part, efs, key, given["id"]).id
+    else:
+        require(given, key, "name", "subnets", "security_groups")
+        if given["kms_key"] and given["encrypted"] is False:
+            part.refusals.append(f"{efs.cloud.scope.full_key(key)}: it has a kms_key, so encrypted can't be false")
+        fields = {name: given[name] for name in ("performance_mode", "throughput_mode", "encrypted")} | {
+            "throughput": given["throughput"] if given["throughput_mode"] == "provisioned" else None,
+            "mount_targets": dict.fromkeys(given["subnets"], " ".join(sorted(given["security_groups"]))),
+            # A placeholder among a mapping's keys would go unseen.
+            "subnets": given["subnets"],
+        }
+        fields |= {"kms_key": given["kms_key"], "encrypted": True} if given["kms_key"] else {}
+        part.wants.append(efs.want(key, given["name"], fields, given["tags"]))
+    for one in given["access_points"] or []:
+        its_key = f"{key}/access_point/{one['key']}"
+        if one["id"]:
+            its_system = bring(part, access_point, its_key, one["id"]).data.get("FileSystemId", system)
+            if system not in (UNKNOWN, its_system):
+                part.refusals.append(f"{efs.cloud.scope.full_key(its_key)}: it is on {its_system}, not on {system}")
+            continue
+        require(one, its_key, "path", "uid", "gid")
+        fields = {name: one[name] for name in ("path", "uid", "gid")}
+        fields |= {"file_system": Ref(key), "permissions": one["permissions"].zfill(4)}
+        part.wants.append(access_point.want(its_key, one["path"], fields))
+
+
+def _want_lustre(part: Part, lustre: Lustre, given: Params) -> None:
+    key = f"lustre/{given['key']}"
+    if given["id"]:
+        bring(part, lustre, key, given["id"])
+        return
+    require(given, key, "name", "subnet", "security_groups", "capacity")
+    fields = {name: given[name] for name in ("deployment_type", "subnet", "security_groups", "capacity", "throughput")}
+    lustre.groups[lustre.cloud.scope.full_key(key)] = given["security_groups"]
+    part.wants.append(lustre.want(key, given["name"], fields | {"kms_key": given["kms_key"] or None}, given["tags"]))
 
 
 OPERATION = aws_operation(
-    "Manage shared file systems on AWS: EFS and FSx for NetApp ONTAP",
+    "Manage shared file systems on AWS: EFS, FSx for Lustre and FSx for NetApp ONTAP",
     (
         "A file system grows in place and is never replaced. Deleting one needs O(allow_delete).",
         "ONTAP's passwords are kept in Secrets Manager as C(NAME-fsxadmin) and C(NAME-vsadmin).",
-        "Its keys are C(efs/KEY), C(ontap/KEY), that followed by C(/svm), C(/volume), C(/password) or"
-        " C(/svm_password), and C(caller_policy).",
+        "Its keys are C(efs/KEY), C(efs/KEY/access_point/KEY), C(lustre/KEY), C(ontap/KEY), that followed by C(/svm),"
+        " C(/volume), C(/password) or C(/svm_password), and C(caller_policy).",
     ),
     OPTIONS,
     build,

@@ -1,0 +1,153 @@
+"""An S3 bucket that is encrypted with KMS and closed to the public."""
+
+from __future__ import annotations
+
+import re
+import sys
+from functools import partial
+from typing import Any
+
+from ...errors import GroundworkError
+from ...reconcile.model import Fields, Found, Want
+from ...reconcile.values import UNKNOWN
+from ..errors import AwsError
+from ..indexed import Indexed
+from ..tags import Tags, as_list, as_mapping
+from .kms_key import KmsKey
+
+BLOCKS = ("BlockPublicAcls", "IgnorePublicAcls", "BlockPublicPolicy", "RestrictPublicBuckets")
+_NAME = re.compile(r"(?!.*\.\.|(\d+\.){3}\d+$|xn--|sthree-)[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]")
+
+
+class Bucket(Indexed):
+    label = "bucket"
+    service = "s3"
+    id_field = "Name"
+    uses = (KmsKey,)
+    holds = "its objects"
+    replaced_by = ("name",)
+    fixed = ("region",)
+
+    def about(self, found: Found) -> Any:
+        # Names are global, so one that we have let go may be anybody's.
+        return partial(self.call, Bucket=found.id, ExpectedBucketOwner=self.cloud.caller.account)
+
+    def id_in(self, arn: str) -> str:
+        return arn.split(":", 5)[5]
+
+    def named_ids(self) -> list[str]:
+        return []
+
+    def all_ids(self) -> list[str]:
+        page = {"PageSize": 10000}
+        return self.items("list_buckets", "Buckets[].Name", BucketRegion=self.cloud.region, PaginationConfig=page)
+
+    def listed(self, parent: Found | None) -> list[Fields | None]:
+        found = super().listed(parent)
+        # A wanted name may be another account's, which `objections_to_creating` then says.
+        names = set(filter(_NAME.fullmatch, self.wanted.values())) - {one["Name"] for one in found if one}
+        return found + self.search(names)
+
+    def fetch(self, found: Found) -> Fields | None:
+        try:
+            return {"Name": found.id, "Tags": as_mapping(self.about(found)("get_bucket_tagging")["TagSet"])}
+        except AwsError as error:
+            if not error.is_absence:
+                raise
+            return {"Name": found.id, "Tags": {}} if error.code == "NoSuchTagSet" else None
+
+    def look_up(self, given: str) -> Found | None:
+        return self.as_found({"Name": given}, None) if self.get("head_bucket", Bucket=given) else None
+
+    def details(self, found: Found) -> Fields:
+        read = partial(self.get, Bucket=found.id)
+        encryption = read("get_bucket_encryption").get("ServerSideEncryptionConfiguration", {})
+        return {
+            "region": read("head_bucket").get("BucketRegion", self.cloud.region),
+            "rule": next(iter(encryption.get("Rules", [])), {}),
+            "blocks": read("get_public_access_block").get("PublicAccessBlockConfiguration", {}),
+        }
+
+    def name_of(self, data: Fields) -> str:
+        return data["Name"]
+
+    def output(self, found: Found, name: str) -> Any:
+        return found.id if name == "id" or found.id == UNKNOWN else f"arn:{self.cloud.caller.partition}:s3:::{found.id}"
+
+    def view(self, have: Found, want: Want) -> Fields:
+        rule = have.data["rule"]
+        default = rule.get("ApplyServerSideEncryptionByDefault", {})
+        return {
+            "name": have.name,
+            "region": have.data["region"],
+            "encryption": default.get("SSEAlgorithm"),
+            "kms_key": default.get("KMSMasterKeyID"),
+            "bucket_key": rule.get("BucketKeyEnabled", False),
+            "public_access_blocked": all(map(have.data["blocks"].get, BLOCKS)),
+        }
+
+    def objections_to_creating(self, want: Want) -> list[str]:
+        if UNKNOWN in want.name:
+            return []
+        if not _NAME.fullmatch(want.name):
+            return [f'"{want.name}" must be 3 to 63 lower-case letters, digits, dots and dashes, as S3 names are']
+        if "Tags" not in self.cloud.shape(self.service, "CreateBucketConfiguration").members:
+            return [f"this boto3 can't tag a new bucket. Upgrade it with: {sys.executable} -m pip install -U boto3"]
+        try:
+            taken = bool(self.look_up(want.name))
+        except AwsError as error:
+            if not error.is_denial:
+                raise
+            taken = True
+        return [f"another account has the name {want.name}, or the caller may not read that bucket"] if taken else []
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        # S3 refuses the name of its first region.
+        place = None if self.cloud.region == "us-east-1" else self.cloud.region
+        configuration = {"LocationConstraint": place, "Tags": as_list(tags)}
+        self.call_once("create_bucket", Bucket=want.name, CreateBucketConfiguration=configuration)
+        return {"Name": want.name, "Tags": tags}
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        if "public_access_blocked" in changed:
+            self.about(have)("put_public_access_block", PublicAccessBlockConfiguration=dict.fromkeys(BLOCKS, True))
+        if changed.keys() & {"encryption", "kms_key", "bucket_key"}:
+            default = {"SSEAlgorithm": wanted["encryption"], "KMSMasterKeyID": wanted.get("kms_key")}
+            rule = have.data["rule"] | {"ApplyServerSideEncryptionByDefault": default, "BucketKeyEnabled": True}
+            self.about(have)("put_bucket_encryption", ServerSideEncryptionConfiguration={"Rules": [rule]})
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self._put_tags(have, have.data["Tags"] | tags)
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self._put_tags(have, {name: value for name, value in have.data["Tags"].items() if name not in names})
+
+    def send_delete(self, found: Found) -> None:
+        while self._abort_uploads(found):
+            pass
+        while self._delete_objects(found):
+            self.cloud.runtime.progress(f"emptying bucket {found.name}")
+        self.about(found)("delete_bucket")
+
+    def _put_tags(self, have: Found, tags: Tags) -> None:
+        """S3 takes only the whole set."""
+        self.about(have)("put_bucket_tagging", Tagging={"TagSet": as_list(tags)})
+        have.data["Tags"] = tags
+
+    def _abort_uploads(self, found: Found) -> bool:
+        """One page of them. Says whether there are more."""
+        page = self.about(found)("list_multipart_uploads")
+        for one in page.get("Uploads", []):
+            self.about(found)("abort_multipart_upload", Key=one["Key"], UploadId=one["UploadId"])
+        return page.get("IsTruncated", False)
+
+    def _delete_objects(self, found: Found) -> bool:
+        """One page of them. Says whether there are more."""
+        page = self.about(found)("list_object_versions")
+        listed = (*page.get("Versions", []), *page.get("DeleteMarkers", []))
+        if objects := [{"Key": one["Key"], "VersionId": one["VersionId"]} for one in listed]:
+            reply = self.about(found)("delete_objects", Delete={"Objects": objects, "Quiet": True})
+            # S3's own failures pass, and what they leave is listed again.
+            if kept := [one for one in reply.get("Errors", []) if one["Code"] not in ("InternalError", "SlowDown")]:
+                raise GroundworkError(f"S3 keeps {kept[0]['Key']}: {kept[0]['Code']}: {kept[0].get('Message', '')}")
+        return page.get("IsTruncated", False)

@@ -1,0 +1,169 @@
+"""A regional WAF web ACL with AWS's managed rule groups."""
+
+from __future__ import annotations
+
+import re
+from itertools import chain, count
+from typing import Any, ClassVar
+
+from ...reconcile.model import Change, Fields, Found, Want
+from ...waiting import NotYet
+from ..indexed import Indexed
+from ..tags import Tags, as_list
+
+SCOPE = "REGIONAL"
+PREFIX = "AWS-"
+ENFORCED = "enforced"
+_WATCHED = {"SampledRequestsEnabled": True, "CloudWatchMetricsEnabled": True}
+_ARN = re.compile(r"arn:[^:]+:wafv2:[^:]+:\d+:regional/webacl/([^/]+)/([^/]+)")
+
+
+class WebAcl(Indexed):
+    label = "web ACL"
+    service = "wafv2"
+    id_field = "ARN"
+    name_field = "Name"
+    arn_prefix = "regional/webacl/"
+    replaced_by = ("name",)
+    shared = ("rules",)
+    shown = ("order",)
+    output_fields: ClassVar[dict[str, str]] = {"arn": "ARN"}
+
+    def want_with(self, key: str, name: str, groups: list[str]) -> Want:
+        rules = dict.fromkeys((PREFIX + group for group in groups), ENFORCED)
+        fields = {"name": name, "description": f"{name} managed rules.", "default_action": "Allow", "watched": True}
+        return self.want(key, name, fields | {"rules": rules, "order": ", ".join(rules)})
+
+    def named_ids(self) -> list[str]:
+        listed = self._pages("list_web_acls", "WebACLs") if self.wanted else []
+        return [one["ARN"] for one in listed if one["Name"] in self.wanted.values()]
+
+    def all_ids(self) -> list[str]:
+        return [one["ARN"] for one in self._pages("list_web_acls", "WebACLs")]
+
+    def fetch(self, found: Found) -> Fields | None:
+        parts = _ARN.fullmatch(found.id)
+        reply = self.get("get_web_acl", Name=parts[1], Id=parts[2], Scope=SCOPE) if parts else {}
+        if not reply or reply["WebACL"]["ARN"] != found.id:
+            return None
+        tags = self.get("list_tags_for_resource", ResourceARN=found.id).get("TagInfoForResource", {})
+        return reply["WebACL"] | {"LockToken": reply["LockToken"], "Tags": tags.get("TagList", [])}
+
+    def takes_the_name(self, found: Found, want: Want) -> bool:
+        return found.name == want.name
+
+    def view(self, have: Found, want: Want) -> Fields:
+        rules = _by_name(have)
+        return {
+            "name": have.name,
+            "description": have.data.get("Description"),
+            "default_action": next(iter(have.data["DefaultAction"])),
+            "watched": _is_watched(have.data),
+            "rules": {name: ENFORCED if _is_enforced(rule) else "edited" for name, rule in rules.items()},
+            "order": ", ".join(name for name in rules if name in want.fields["rules"]),
+        }
+
+    def objections_to_creating(self, want: Want) -> list[str]:
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,128}", want.name):
+            return [f'"{want.name}" must be 1 to 128 letters, digits, _ and -']
+        return self._unknown_groups(list(want.fields["rules"]))
+
+    def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
+        return self._unknown_groups([name for name in wanted["rules"] if name not in _by_name(have)])
+
+    def loss(self, change: Change) -> str:
+        users = self._users(change.have) if change.have and change.action == "delete" else ""
+        return f"would be deleted while {users} uses it" if users else ""
+
+    def send_create(self, want: Want, tags: Tags, parent: Found | None) -> Fields:
+        return self.call_once(
+            "create_web_acl",
+            Name=want.name,
+            Scope=SCOPE,
+            Description=want.fields["description"],
+            DefaultAction={"Allow": {}},
+            Rules=[_rule(name, priority) for priority, name in enumerate(want.fields["rules"])],
+            VisibilityConfig=_WATCHED | {"MetricName": want.name},
+            Tags=as_list(tags),
+        )["Summary"]
+
+    def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
+        # An update drops whatever it does not repeat.
+        kept = self.cloud.shape(self.service, "UpdateWebACLRequest").members
+        request = {name: value for name, value in have.data.items() if name in kept and value not in ([], {})}
+        request |= {
+            "Scope": SCOPE,
+            "Description": wanted["description"],
+            "Rules": _rules(_by_name(have), list(wanted["rules"]), ours={*wanted["rules"], *changed.get("rules", {})}),
+            "VisibilityConfig": have.data["VisibilityConfig"] | _WATCHED,
+        }
+        self.call(
+            "update_web_acl", **request | ({"DefaultAction": {"Allow": {}}} if "default_action" in changed else {})
+        )
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self.call("tag_resource", ResourceARN=have.id, Tags=as_list(tags))
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self.call("untag_resource", ResourceARN=have.id, TagKeys=names)
+
+    def send_delete(self, found: Found) -> None:
+        if users := self._users(found):
+            raise NotYet(f"{users} uses it")
+        self.call("delete_web_acl", Scope=SCOPE, **{name: found.data[name] for name in ("Name", "Id", "LockToken")})
+
+    def _users(self, found: Found) -> str:
+        """Its load balancers."""
+        return ", ".join(self.items("list_resources_for_web_acl", "ResourceArns", WebACLArn=found.id))
+
+    def _unknown_groups(self, rules: list[str]) -> list[str]:
+        offered = self._pages("list_available_managed_rule_groups", "ManagedRuleGroups") if rules else []
+        known = {PREFIX + one["Name"] for one in offered if one["VendorName"] == "AWS"}
+        return [f"AWS has no managed rule group {name.removeprefix(PREFIX)}" for name in rules if name not in known]
+
+    def _pages(self, operation: str, key: str) -> list[Any]:
+        """The SDK has no paginator for WAF, whose last page may have a marker too."""
+        listed: list[Any] = []
+        marker = None
+        while True:
+            page = self.call(operation, Scope=SCOPE, Limit=100, NextMarker=marker)
+            listed += page.get(key, [])
+            marker = page.get("NextMarker")
+            if not marker or not page.get(key):
+                return listed
+
+
+def _by_name(found: Found) -> dict[str, Fields]:
+    return {rule["Name"]: rule for rule in sorted(found.data.get("Rules", []), key=lambda rule: rule["Priority"])}
+
+
+def _rule(name: str, priority: int) -> Fields:
+    return {
+        "Name": name,
+        "Priority": priority,
+        "Statement": {"ManagedRuleGroupStatement": {"VendorName": "AWS", "Name": name.removeprefix(PREFIX)}},
+        "OverrideAction": {"None": {}},
+        "VisibilityConfig": _WATCHED | {"MetricName": name},
+    }
+
+
+def _is_watched(data: Fields) -> bool:
+    return all(map(data["VisibilityConfig"].get, _WATCHED))
+
+
+def _is_enforced(rule: Fields) -> bool:
+    group = {name: value for name, value in rule["Statement"].get("ManagedRuleGroupStatement", {}).items() if value}
+    plain = group == _rule(rule["Name"], 0)["Statement"]["ManagedRuleGroupStatement"]
+    return plain and "None" in rule.get("OverrideAction", {}) and _is_watched(rule)
+
+
+def _rules(live: dict[str, Fields], wanted: list[str], ours: set[str]) -> list[Fields]:
+    """Ours keep the priorities that they had between them, so other people's rules stay before or after them."""
+    theirs = [rule for name, rule in live.items() if name not in ours]
+    had = [rule["Priority"] for name, rule in live.items() if name in ours]
+    taken = {rule["Priority"] for rule in theirs}
+    free = (priority for priority in count(max(had, default=-1) + 1) if priority not in taken)
+    return theirs + [
+        live[name] | {"Priority": priority} if name in live and _is_enforced(live[name]) else _rule(name, priority)
+        for name, priority in zip(wanted, chain(had, free), strict=False)
+    ]

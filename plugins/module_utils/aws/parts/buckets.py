@@ -1,0 +1,76 @@
+"""The aws_buckets module."""
+
+from __future__ import annotations
+
+from ...operation import list_of, option
+from ...reconcile.run import Part
+from ...reconcile.values import UNKNOWN, Ref
+from ..brought import bring
+from ..cloud import Cloud
+from ..kinds.bucket import Bucket
+from ..kinds.kms_key import SYMMETRIC, KmsKey
+from ..part import KEY, aws_operation, require, wants_nothing
+
+KMS_KEY = {
+    "key": KEY,
+    "name": option("str", "Its description, and its alias after C(alias/). Required without C(id)."),
+    "id": option("str", "The id, ARN or alias of one that exists. It is used as it is, and never changed."),
+}
+BUCKET = {
+    "key": KEY,
+    "name": option("str", "Its name. A new one makes another bucket, and the objects are not moved.", required=True),
+    "kms_key": option("str", "The key of an entry of O(keys), or an ARN. Without it, a new one gets S3's own KMS key."),
+    "existing": option("bool", "It exists. It is used as it is, and never changed.", default=False),
+}
+OPTIONS = {
+    "keys": list_of("Symmetric KMS keys, which rotate.", KMS_KEY, no_log=False),
+    "buckets": list_of("S3 buckets, encrypted with KMS and closed to the public.", BUCKET),
+}
+
+
+def build(cloud: Cloud) -> Part:
+    keys, buckets = KmsKey(cloud), Bucket(cloud)
+    part = Part([keys, buckets])
+    brought: list[tuple[KmsKey | Bucket, str, str]] = []
+    for one in cloud.params["keys"] or []:
+        key = f"key/{one['key']}"
+        if one["id"]:
+            brought.append((keys, key, one["id"]))
+            continue
+        require(one, key, "name")
+        fields = {"key_spec": SYMMETRIC, "enabled": True, "rotation": True, "description": one["name"]}
+        part.wants.append(keys.want(key, one["name"], fields | {"aliases": [f"alias/{one['name']}"]}))
+    for one in cloud.params["buckets"] or []:
+        key = f"bucket/{one['key']}"
+        if one["existing"]:
+            brought.append((buckets, key, one["name"]))
+            continue
+        fields = {"name": one["name"], "region": cloud.region, "public_access_blocked": True}
+        fields |= {"encryption": "aws:kms", "kms_key": _arn_or_ref(one["kms_key"]), "bucket_key": True}
+        part.wants.append(buckets.want(key, one["name"], fields))
+    if wants_nothing(cloud):
+        # The kinds keep the names, which help to find what is ours.
+        return Part(part.kinds)
+    for entry in brought:
+        bring(part, *entry)
+    return part
+
+
+def _arn_or_ref(given: str | None) -> str | Ref | None:
+    if not given:
+        return None
+    return given if given.startswith("arn:") or given == UNKNOWN else Ref(f"key/{given}", "arn")
+
+
+OPERATION = aws_operation(
+    "Manage S3 buckets and the KMS keys that encrypt them",
+    (
+        "Deleting either needs O(allow_delete). A bucket is emptied first, and a key can be restored for 30 days.",
+        "Ours are found by the names in the options and by AWS's index of tags. With O(state=absent) and no names, the"
+        " tags of all keys or buckets in the region are read too.",
+        "Its keys are C(key/KEY) and C(bucket/KEY). Each has an C(id) and an C(arn).",
+    ),
+    OPTIONS,
+    build,
+    required=("keys", "buckets"),
+)

@@ -1,0 +1,165 @@
+"""The aws_edge module."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ...errors import GroundworkError, bulleted
+from ...operation import Params, Result, option
+from ...reconcile.run import Part
+from ..brought import bring
+from ..cloud import Cloud
+from ..kinds.certificate import Certificate
+from ..kinds.records import Caa, Validation
+from ..kinds.web_acl import WebAcl
+from ..part import aws_operation, require, wants_nothing
+from ..route53 import Zone, plain_name, public_zone
+
+AMAZONS_ISSUERS = {"amazon.com", "amazontrust.com", "awstrust.com", "amazonaws.com"}
+_DOMAIN = re.compile(r"(?=.{1,248}$)((?!-)[a-z0-9_-]{1,63}(?<!-)(\.(?!$)|$))+")
+KEYS = {
+    "profile": option("str", "A profile of the AWS configuration. Keys win over it."),
+    "access_key": option("str", "An access key's id.", no_log=False),
+    "secret_key": option("str", "Its secret.", no_log=True),
+    "session_token": option("str", "The token of temporary keys.", no_log=True),
+}
+OPTIONS = {
+    "zone_names": option(
+        "list",
+        "The first of these that is a public hosted zone takes the records. Ours in any of the others are deleted."
+        " Without it, Route 53 is not called.",
+        elements="str",
+        default=[],
+    ),
+    "dns_sign_in": option(
+        "dict",
+        "How to sign in for Route 53 alone, if the zone is in another account.",
+        options={"role_arn": option("str", "A role to assume, with these keys or else the module's."), **KEYS},
+    ),
+    "caa": option(
+        "dict",
+        "A CAA record, which is made before the certificate.",
+        options={
+            "name": option("str", "Its domain.", required=True),
+            "issuers": option("list", "The domains of the authorities that may issue.", elements="str", required=True),
+        },
+    ),
+    "certificate": option(
+        "dict",
+        "An ACM certificate, validated by a record in the zone.",
+        options={
+            "domain": option("str", "Its domain. A new one makes a successor. Required without C(id)."),
+            "id": option("str", "The ARN of one that is issued. It is used as it is, and never changed."),
+        },
+    ),
+    "web_acl": option(
+        "dict",
+        "A regional web ACL that allows what its rules don't block. Other people's rules are kept.",
+        options={
+            "name": option("str", "Its name. A new one makes a successor. Required without C(id)."),
+            "id": option("str", "The ARN of one that exists. It is used as it is, and never changed."),
+            "managed_rule_groups": option("list", "The names of AWS's groups, in order.", elements="str", default=[]),
+        },
+    ),
+}
+RETURNS = {
+    "zone": option("dict", "The zone's C(id), C(name) and C(name_servers), or null.", returned="success"),
+}
+
+
+def build(cloud: Cloud) -> Part:
+    given = cloud.params
+    _check(given)
+    zones = _zones(cloud)
+    certificates, acls, caa = Certificate(cloud), WebAcl(cloud), Caa(cloud, zones)
+    validation = Validation(cloud, zones, certificates)
+    part = Part([caa, certificates, validation, acls])
+    if one := given["caa"]:
+        part.wants.append(caa.want_for("caa", plain_name(one["name"]), one["issuers"]))
+    if (one := given["certificate"]) and not one["id"]:
+        require(one, "certificate", "domain")
+        domain = plain_name(one["domain"])
+        want = certificates.want("certificate", domain, {"domain": domain, "valid": True})
+        part.wants += [replace(want, after=("caa",) if given["caa"] else ()), validation.want_for(want)]
+    has_records = bool(part.wants)
+    if (one := given["web_acl"]) and not one["id"]:
+        require(one, "web_acl", "name")
+        part.wants.append(acls.want_with("web_acl", one["name"], one["managed_rule_groups"] or []))
+    if wants_nothing(cloud):
+        # The kinds keep the names, which help to find what is ours.
+        return Part(part.kinds)
+
+    for kind, key in ((certificates, "certificate"), (acls, "web_acl")):
+        if given[key] and given[key]["id"]:
+            bring(part, kind, key, given[key]["id"])
+    if given["zone_names"] and not zones:
+        names = " or ".join(given["zone_names"])
+        part.refusals.append(f"{given['part']}/zone: Route 53 has no public hosted zone named {names}")
+    elif has_records and not zones:
+        part.refusals.append(f"{given['part']}/zone: a CAA record or a new certificate needs zone_names")
+    if caa.domain in certificates.wanted.values() and not _lets_amazon_issue(given["caa"]["issuers"]):
+        part.refusals.append(f"{given['part']}/caa: ACM can't issue the certificate unless the issuers have amazon.com")
+    return part
+
+
+def finish(cloud: Cloud, part: Part, result: Result) -> Result:
+    zone = next(iter(_zones(cloud)), None)
+    return result | {"zone": zone and {"id": zone.id, "name": zone.name, "name_servers": zone.name_servers()}}
+
+
+def _zones(cloud: Cloud) -> list[Zone]:
+    def look() -> list[Zone]:
+        names = dict.fromkeys(map(plain_name, cloud.params["zone_names"] or []))
+        dns = _dns_cloud(cloud) if names else cloud
+        return [zone for name in names if (zone := public_zone(dns, name))]
+
+    return cloud.remember("zones", look)
+
+
+def _dns_cloud(cloud: Cloud) -> Cloud:
+    given = cloud.params["dns_sign_in"] or {}
+    keys = {name: given.get(name) or None for name in KEYS}
+    source = Cloud(cloud.params | keys, cloud.runtime) if any(keys.values()) else cloud
+    return source.as_role(given["role_arn"]) if given.get("role_arn") else source
+
+
+def _lets_amazon_issue(issuers: list[str]) -> bool:
+    return any(issuer.partition(";")[0].strip().lower() in AMAZONS_ISSUERS for issuer in issuers)
+
+
+def _check(given: Params) -> None:
+    caa, certificate, keys = given["caa"], given["certificate"], given["dns_sign_in"]
+    domains = [("zone_names", name) for name in given["zone_names"] or []]
+    domains += [("caa.name", caa["name"])] if caa else []
+    if certificate and certificate["domain"] and not certificate["id"]:
+        domains.append(("certificate.domain", certificate["domain"].removeprefix("*.")))
+    problems = [
+        f'{where}: "{name}" is not a domain' for where, name in domains if not _DOMAIN.fullmatch(plain_name(name))
+    ]
+    if caa and not (caa["issuers"] and all(re.fullmatch(r"[A-Za-z0-9 .;=:/_-]+", one) for one in caa["issuers"])):
+        problems.append("caa.issuers must be one or more domains, without quotes")
+    has_keys = keys and any(keys[name] for name in ("access_key", "secret_key", "session_token"))
+    if has_keys and not (keys["access_key"] and keys["secret_key"]):
+        problems.append("dns_sign_in needs both access_key and secret_key, or neither")
+    if problems:
+        raise GroundworkError(bulleted("These options can't be used:", problems))
+
+
+OPERATION = aws_operation(
+    "Manage what a public load balancer needs on AWS: a CAA record, an ACM certificate and a web ACL",
+    (
+        "What is left out is deleted. Deleting a certificate or a web ACL that a load balancer uses needs"
+        " O(allow_delete), and waits until it is let go.",
+        "A TXT record below C(_groundwork.ZONE) marks each of our records. A validation record that was there before"
+        " is used, and stays.",
+        "O(wait=false) goes as far as the validation record.",
+        "Its keys are C(caa), C(certificate), C(certificate/validation) and C(web_acl). The C(id) of a certificate or"
+        " a web ACL is its C(arn).",
+    ),
+    OPTIONS,
+    build,
+    required=(),
+    finish=finish,
+    returns=RETURNS,
+)
