@@ -1,12 +1,13 @@
 """The AWS lab's buckets, keys, shared storage, DNS, certificates and firewalls behave as docs/lab.md says."""
 
+import json
 from functools import cache
 
 import pytest
 from botocore.exceptions import ConnectionClosedError
 
 from tests.lab.aws import REGION, AwsLab, Fault
-from tests.lab.test_aws import TAGS, assert_only_the_network_is_left, client, network, refused
+from tests.lab.test_aws import TAGS, assert_only_the_network_is_left, client, network, refused, role
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def shared(tmp_path_factory):
 def lab(shared):
     lab, empty, _ = shared
     lab.restore(empty)
-    lab.configure(page_size=None, foreign_buckets=[])
+    lab.configure(page_size=None, foreign_buckets=[], stale_tag_index=False)
     return lab
 
 
@@ -296,6 +297,8 @@ def test_web_acls(lab):
     found = waf.get_web_acl(**which)["WebACL"]
     assert (found["Rules"], found["Description"]) == ([managed("a", 0)], "")
     assert waf.list_tags_for_resource(ResourceARN=made["ARN"])["TagInfoForResource"]["TagList"] == TAGS
+    offered = waf.list_available_managed_rule_groups(Scope="REGIONAL")["ManagedRuleGroups"]
+    assert {"VendorName": "AWS", "Name": "AWSManagedRulesUnixRuleSet"} in offered
     marker = waf.list_web_acls(Scope="REGIONAL")["NextMarker"]
     assert waf.list_web_acls(Scope="REGIONAL", NextMarker=marker)["WebACLs"] == []
     with refused("WAFOptimisticLockException"):
@@ -303,6 +306,41 @@ def test_web_acls(lab):
     assert lab.holdings() == ["web-acl ours"]
     waf.delete_web_acl(LockToken=token, **which)
     assert lab.holdings() == []
+
+
+def test_the_index_of_tags(lab):
+    def found(**params):
+        index = lab.client("resourcegroupstaggingapi")
+        arns = listed(index, "get_resources", "ResourceTagMappingList[].ResourceARN", **params)
+        return sorted(arn.split(":")[2] for arn in arns)
+
+    s3, ours = lab.client("s3"), [{"Key": "stack", "Values": ["ours"]}]
+    s3.create_bucket(Bucket="ours", CreateBucketConfiguration={"Tags": TAGS})
+    s3.create_bucket(Bucket="theirs", CreateBucketConfiguration={"Tags": [{"Key": "stack", "Value": "theirs"}]})
+    lab.client("kms").create_key(Tags=[{"TagKey": "stack", "TagValue": "ours"}])
+    lab.client("acm").request_certificate(DomainName="example.test", ValidationMethod="DNS", Tags=TAGS)
+    assert found(ResourceTypeFilters=["s3", "kms:key"]) == ["kms", "s3", "s3"]
+    lab.configure(stale_tag_index=True, page_size=2)
+    s3.delete_bucket(Bucket="ours")
+    lab.client("wafv2").create_web_acl(Tags=TAGS, **ACL)
+    assert found(TagFilters=ours) == ["acm", "kms", "s3"]
+    lab.configure(stale_tag_index=False)
+    assert found(TagFilters=ours) == ["acm", "kms", "wafv2"]
+
+
+def test_a_role_takes_as_many_policies_as_the_summary_says(lab):
+    iam, name = lab.client("iam"), role(lab, "ec2").rpartition("/")[2]
+    statement = {"Effect": "Allow", "Action": "s3:ListBucket", "Resource": "*"}
+    document = json.dumps({"Version": "2012-10-17", "Statement": [statement]})
+    quota = iam.get_account_summary()["SummaryMap"]["AttachedPoliciesPerRoleQuota"]
+    *fitting, extra = (
+        iam.create_policy(PolicyName=f"p{index}", PolicyDocument=document)["Policy"]["Arn"]
+        for index in range(quota + 1)
+    )
+    for arn in (*fitting, fitting[0]):
+        iam.attach_role_policy(RoleName=name, PolicyArn=arn)
+    with refused("LimitExceeded"):
+        iam.attach_role_policy(RoleName=name, PolicyArn=extra)
 
 
 def test_a_load_balancer_holds_its_certificate_and_web_acl(lab):

@@ -11,6 +11,7 @@ from .wire import Json
 
 USER = "builder"
 DNS_ROLE = f"arn:aws:iam::{OTHER_ACCOUNT}:role/dns"
+POLICIES_PER_ROLE = 10  # As moto's GetAccountSummary says.
 AWS_POLICIES = (
     "AmazonEKSClusterPolicy",
     "AmazonEKSVPCResourceController",
@@ -119,6 +120,14 @@ def create_role(aws: Account, params: Json) -> Json:
     result = aws.moto.call("iam", "CreateRole", params)
     aws["usable"][result["Role"]["Arn"]] = aws.clock() + (0 if aws.by_hand else aws.settings.iam_lag)
     return result
+
+
+@handles("iam")
+def attach_role_policy(aws: Account, params: Json) -> Json:
+    attached = aws.moto.call("iam", "ListAttachedRolePolicies", pick(params, "RoleName"))["AttachedPolicies"]
+    if len({params["PolicyArn"], *(each["PolicyArn"] for each in attached)}) > POLICIES_PER_ROLE:
+        raise AwsError("LimitExceeded", f"Cannot exceed quota for PoliciesPerRole: {POLICIES_PER_ROLE}", 409)
+    return aws.moto.call("iam", "AttachRolePolicy", params)
 
 
 @handles("iam")

@@ -27,5 +27,6 @@ from . import (  # noqa: F401
     s3,
     s3_objects,
     secrets_manager,
+    tag_index,
     waf,
 )

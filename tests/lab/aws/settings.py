@@ -61,4 +61,5 @@ class Settings:
     failing_node_groups: dict[str, str] = field(default_factory=dict)  # Pattern of names: the health issue's message.
     failing_updates: dict[str, str] = field(default_factory=dict)  # Pattern of EKS update types: the error's message.
     foreign_buckets: list[str] = field(default_factory=list)
+    stale_tag_index: bool = False
     page_size: int | None = None

@@ -1,6 +1,7 @@
 """WAF's regional web ACLs."""
 
 import uuid
+from collections.abc import Iterable
 
 from . import load_balancers
 from .account import Account, handles, pick, retag
@@ -118,13 +119,22 @@ def delete_web_acl(aws: Account, params: Json) -> None:
     del aws["web_acls"][arn]
 
 
-@handle
-def list_web_acls(aws: Account, params: Json) -> Json:
+def _page(aws: Account, name: str, items: Iterable[Json], params: Json) -> Json:
     """Every page that is not empty has a marker, the last one too."""
     _check_scope(params)
-    later = [each for each in aws["web_acls"].values() if each["Name"] > params.get("NextMarker", "")]
+    later = [each for each in items if each["Name"] > params.get("NextMarker", "")]
     shown, _ = cut(aws, sorted(later, key=lambda each: each["Name"]), params.get("Limit", 100))
-    return {"WebACLs": shown, "NextMarker": shown[-1]["Name"] if shown else None}
+    return {name: shown, "NextMarker": shown[-1]["Name"] if shown else None}
+
+
+@handle
+def list_web_acls(aws: Account, params: Json) -> Json:
+    return _page(aws, "WebACLs", aws["web_acls"].values(), params)
+
+
+@handle
+def list_available_managed_rule_groups(aws: Account, params: Json) -> Json:
+    return _page(aws, "ManagedRuleGroups", ({"VendorName": "AWS", "Name": name} for name in GROUPS), params)
 
 
 def _resource(aws: Account, params: Json) -> str:
