@@ -14,9 +14,6 @@ crunchy-postgres:
   postgres-data:
     enabled: true
     instances: []
-reflector:
-  image:
-    repository: example/reflector
 secrets:
   clusterIssuer:
     zerossl:

@@ -1,4 +1,4 @@
-{{- $images := dict (print .Release.Name "-reflector") .Values.reflector.image.repository }}
+{{- $images := dict (print .Release.Name "-reflector") (((.Values.reflector).image).repository | default "example/reflector") }}
 {{- range list "efs" "fsx" }}
 {{- $driver := index $.Values (printf "aws-%s-csi-driver" .) }}
 {{- if $driver.enabled }}
