@@ -1,0 +1,113 @@
+"""What is in a Kubernetes auth mount: its config, and our role."""
+
+from __future__ import annotations
+
+import hashlib
+
+from ..marks import OWNER
+from ..reconcile.differences import Difference, differences, stated
+from ..reconcile.model import Change, Found, Kind, Want
+from ..reconcile.values import UNKNOWN
+from .auth_mount import REVIEWER, ROLES, TYPE, Mount, roles_of
+from .client import Json, Needs
+
+CA, TOKEN = "kubernetes_ca_cert", "token_reviewer_jwt"
+
+
+def digest(text: str) -> str:
+    return text if text in ("", UNKNOWN) else hashlib.sha256(text.strip().encode()).hexdigest()[:16]
+
+
+class Config(Kind):
+    label = "Vault auth config"
+    parent = Mount
+    shown = ("kubernetes_host",)
+
+    def __init__(self, mount: Mount) -> None:
+        self._mount, self._vault, self._scope = mount, mount.vault, mount.scope
+        self._path = f"auth/{mount.name}/config"
+
+    def find(self, parent: Found | None) -> list[Found]:
+        assert parent
+        data = self._vault.get(self._path) if parent.data["type"] == TYPE else None
+        # It is whose its mount is, and only the mount is refused or taken over.
+        owner, key = self._scope.owner, self._scope.full_key("config")
+        return [Found(self, self._path, self._mount.name, owner, key, data, parent)] if data else []
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        assert have.parent
+        # Older versions of Vault don't say whether they have a token.
+        token = have.parent.data["marks"].get(REVIEWER) if have.data.get(f"{TOKEN}_set", True) else None
+        held = stated(have.data, want.fields) | {CA: digest(have.data[CA]), TOKEN: token}
+        return differences(held, want.fields | {name: digest(want.fields[name]) for name in (CA, TOKEN)})
+
+    def objections(self, change: Change) -> list[str]:
+        return self._vault.lacking({self._path: ("read", "update"), **self._mount.needs_to_mark})
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        return self._write(want, {})
+
+    def update(self, have: Found, want: Want) -> Found:
+        # A write replaces the whole config.
+        return self._write(want, {name: value for name, value in have.data.items() if name != f"{TOKEN}_set"})
+
+    def delete(self, found: Found) -> None:
+        """It goes only with its mount."""
+
+    def _write(self, want: Want, others: Json) -> Found:
+        self._vault.call("POST", self._path, others | want.fields)
+        # Only now, so that a run that is killed between the two writes the config again.
+        self._mount.mark({REVIEWER: digest(want.fields[TOKEN])})
+        return self.find(self._mount.fresh())[0]
+
+
+class Role(Kind):
+    label = "Vault auth role"
+    parent = Mount
+    replaced_by = ("name",)
+    shown = ("bound_service_account_names", "bound_service_account_namespaces")
+
+    def __init__(self, mount: Mount, name: str) -> None:
+        self._mount, self._vault, self._scope = mount, mount.vault, mount.scope
+        self._name = name
+
+    def find(self, parent: Found | None) -> list[Found]:
+        assert parent
+        names = sorted({self._name, *roles_of(parent)}) if parent.data["type"] == TYPE else []
+        return [found for name in names if (found := self._fetch(parent, name))]
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        # Vault leaves out some fields while they are empty.
+        held = {name: have.data.get(name, "") for name in want.fields} | {"name": have.name, OWNER: have.owner}
+        return differences(held, want.fields | {"name": want.name, OWNER: self._scope.owner})
+
+    def objections(self, change: Change) -> list[str]:
+        needs: Needs = {self._path(change.name): ("read", change.action)}
+        stays_marked = change.action == "update" and change.have and change.have.owner
+        return self._vault.lacking(needs | ({} if stays_marked else self._mount.needs_to_mark))
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        # The mark comes first, so that a killed run leaves no role that looks like somebody else's.
+        self._list_as_ours(roles_of(self._mount.fresh()) | {want.name})
+        self._vault.call("POST", self._path(want.name), want.fields)
+        found = self._fetch(self._mount.fresh(), want.name)
+        assert found
+        return found
+
+    def update(self, have: Found, want: Want) -> Found:
+        return self.create(want, have.parent)
+
+    def delete(self, found: Found) -> None:
+        self._vault.call("DELETE", found.id)
+        self._list_as_ours(roles_of(self._mount.fresh()) - {found.name})
+
+    def _path(self, name: str) -> str:
+        return f"auth/{self._mount.name}/role/{name}"
+
+    def _fetch(self, mount: Found, name: str) -> Found | None:
+        data = self._vault.get(self._path(name))
+        owner, key = (self._scope.owner, self._scope.full_key("role")) if name in roles_of(mount) else (None, None)
+        return Found(self, self._path(name), name, owner, key, data, mount) if data else None
+
+    def _list_as_ours(self, names: set[str]) -> None:
+        self._mount.mark({ROLES: ",".join(sorted(names))})

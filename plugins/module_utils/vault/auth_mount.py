@@ -1,0 +1,132 @@
+"""An auth mount of type kubernetes. Its description holds our marks, for itself and for what is in it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from urllib.parse import quote, unquote
+
+from ..marks import OWNER
+from ..reconcile.differences import Difference, differences
+from ..reconcile.model import Change, Found, Kind, Scope, Want
+from .client import Denied, Json, Needs, Refused, Vault
+
+TYPE = "kubernetes"
+# A digest of the reviewer's token, which Vault never gives back.
+REVIEWER = "groundwork-reviewer"
+# The names of our roles, with commas between.
+ROLES = "groundwork-roles"
+_MARK = re.compile(rf"({OWNER}|{REVIEWER}|{ROLES})=(\S+)")
+
+
+def marks_in(text: str) -> dict[str, str]:
+    return {name: unquote(value) for name, value in _MARK.findall(text)}
+
+
+def marked(text: str, marks: dict[str, str]) -> str:
+    """The text with these marks set, and other words kept. An empty one is removed."""
+    words = [f"{name}={quote(value, safe='/,')}" for name, value in (marks_in(text) | marks).items() if value]
+    return " ".join([*_MARK.sub("", text).split(), *words])
+
+
+def roles_of(mount: Found) -> set[str]:
+    return set(filter(None, mount.data["marks"].get(ROLES, "").split(",")))
+
+
+class Named(Kind):
+    """One resource with a given name. No other is looked for: two stacks that share a Vault may share an owner."""
+
+    key: str
+
+    def __init__(self, vault: Vault, scope: Scope, name: str, *, may_be_denied: bool) -> None:
+        self.vault, self.scope, self.name = vault, scope, name
+        self._may_be_denied = may_be_denied
+
+    def fetch(self) -> Found | None:
+        raise NotImplementedError
+
+    def find(self, parent: Found | None) -> list[Found]:
+        try:
+            return [found] if (found := self.fetch()) else []
+        except Denied:
+            if self._may_be_denied:
+                return []
+            raise
+
+    def found(self, path: str, owner: str | None, data: Json) -> Found:
+        key = self.scope.full_key(self.key) if owner == self.scope.owner else None
+        return Found(self, path, self.name, owner, key, data)
+
+    def fresh(self) -> Found:
+        if found := self.fetch():
+            return found
+        raise Refused(f"the {self.label} {self.name} is gone", 404, {})
+
+
+class Mount(Named):
+    label = "Vault auth mount"
+    key = "mount"
+    fixed = ("type",)
+
+    def __init__(
+        self, vault: Vault, scope: Scope, name: str, *, may_be_denied: bool, allow_delete: Collection[str]
+    ) -> None:
+        super().__init__(vault, scope, name, may_be_denied=may_be_denied)
+        self._allow_delete = allow_delete
+        self._path = f"sys/auth/{name}"
+        self.needs_to_mark: Needs = {f"{self._path}/tune": ("update", "sudo")}
+
+    def fetch(self) -> Found | None:
+        try:
+            data = self.vault.call("GET", self._path)
+        except Refused as error:
+            if error.status == 400 and error.says("No auth engine at"):
+                return None
+            raise
+        marks = marks_in(data["description"])
+        return self.found(f"auth/{self.name}", marks.get(OWNER), data | {"marks": marks})
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        return differences({"type": have.data["type"], OWNER: have.owner}, {"type": TYPE, OWNER: self.scope.owner})
+
+    def objections(self, change: Change) -> list[str]:
+        if change.action == "update":
+            return self.vault.lacking(self.needs_to_mark)
+        if change.have is None:
+            return self.vault.lacking({self._path: ("update", "sudo")})
+        return self.vault.lacking({self._path: ("delete", "sudo")}) + self._others_roles(change.have)
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        try:
+            self.vault.call("POST", self._path, {"type": TYPE, "description": marked("", {OWNER: self.scope.owner})})
+        except Refused as error:
+            # A request whose reply was lost is sent again, and then finds its own work.
+            found = self.fetch() if error.status == 400 else None
+            if not found or found.owner != self.scope.owner:
+                raise
+        return self.fresh()
+
+    def update(self, have: Found, want: Want) -> Found:
+        self.mark({OWNER: self.scope.owner})
+        return self.fresh()
+
+    def delete(self, found: Found) -> None:
+        self.vault.call("DELETE", self._path)
+
+    def mark(self, marks: dict[str, str]) -> None:
+        old = self.fresh().data["description"]
+        if (new := marked(old, marks)) != old:
+            self.vault.call("POST", f"{self._path}/tune", {"description": new})
+
+    def _others_roles(self, mount: Found) -> list[str]:
+        """Not a `loss`, which a destroy needs no leave for: these are not ours to lose."""
+        key = self.scope.full_key(self.key)
+        if key in self._allow_delete:
+            return []
+        try:
+            listing = self.vault.get(f"{mount.id}/role", list="true")
+        except Denied as error:
+            return [f"{error}, which would show whether it holds other people's roles"]
+        others = ", ".join(sorted(set(listing["keys"] if listing else ()) - roles_of(mount)))
+        way_out = f"To allow that, list {key} in groundwork_allow_delete"
+        return [f"would be deleted with roles that are not ours: {others}. {way_out}"] if others else []

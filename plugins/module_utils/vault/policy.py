@@ -1,0 +1,69 @@
+"""An ACL policy, with our mark in a comment."""
+
+from __future__ import annotations
+
+import json
+
+from ..marks import OWNER
+from ..operation import Params
+from ..reconcile.differences import Difference, differences
+from ..reconcile.model import Change, Found, Want
+from .auth_mount import Named, marked, marks_in
+
+CAPABILITIES = ("create", "read", "update", "patch", "delete", "list", "sudo", "deny", "subscribe", "recover")
+
+
+def rule_line(rule: Params) -> str:
+    # Within a string, HCL takes `${` for the start of an expression, in which a quote no longer ends it.
+    path = json.dumps(rule["path"], ensure_ascii=False).replace("$", r"\u0024")
+    return f"path {path} {{ capabilities = {json.dumps(rule['capabilities'])} }}"
+
+
+def rule_problems(where: str, rule: Params) -> list[str]:
+    problems = [
+        f"{where} has the capability {one}, which is none of {', '.join(CAPABILITIES)}"
+        for one in rule["capabilities"] or ()
+        if one not in CAPABILITIES
+    ]
+    reasons = {"{{": "takes for a template", "}}": "takes for a template", "+*": "does not allow"}
+    path = rule["path"] or ""
+    return problems + [
+        f"{where} has {text} in its path, which Vault {why}" for text, why in reasons.items() if text in path
+    ]
+
+
+class Policy(Named):
+    label = "Vault policy"
+    key = "policy"
+    shown = ("rules",)
+
+    @property
+    def _path(self) -> str:
+        return f"sys/policies/acl/{self.name}"
+
+    def fetch(self) -> Found | None:
+        if (data := self.vault.get(self._path)) is None:
+            return None
+        lines = [line.strip() for line in data["policy"].split("\n")]
+        comments = [line for line in lines if line.startswith("#")]
+        rules = [line for line in lines if line and line not in comments]
+        return self.found(self._path, marks_in(" ".join(comments)).get(OWNER), {"rules": rules})
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        # Each of our rules is a whole line, so their order does not matter.
+        return differences(have.data | {OWNER: have.owner}, want.fields | {OWNER: self.scope.owner})
+
+    def objections(self, change: Change) -> list[str]:
+        # To Vault, writing a new policy is an update too.
+        return self.vault.lacking({self._path: ("delete" if change.action == "delete" else "update",)})
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        lines = [marked("#", {OWNER: self.scope.owner}), *want.fields["rules"], ""]
+        self.vault.call("POST", self._path, {"policy": "\n".join(lines)})
+        return self.fresh()
+
+    def update(self, have: Found, want: Want) -> Found:
+        return self.create(want, None)
+
+    def delete(self, found: Found) -> None:
+        self.vault.call("DELETE", self._path)
