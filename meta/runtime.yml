@@ -2,10 +2,13 @@
 requires_ansible: ">=2.19.0"
 action_groups:
   aws:
+    - aws_buckets
+    - aws_edge
     - aws_instances
     - aws_network
     - aws_network_info
     - aws_postgres
+    - aws_role_policies
     - aws_storage
     - eks_cluster
   oci:
@@ -18,6 +21,10 @@ action_groups:
     - oci_read_ahead
     - oci_tags
   kube:
+    - argocd_objects
     - eks_objects
     - helm_releases
     - kube_objects
+  vault:
+    - vault_kubernetes_auth
+    - vault_secrets

@@ -10,10 +10,12 @@ from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 import yaml
-from ansible_collections.groundwork.platform.plugins.filter import aws_eks, oci_openshift
+from ansible_collections.groundwork.platform.plugins.filter import aws_eks, ipa, oci_openshift
 from ansible_collections.groundwork.platform.plugins.module_utils.aws import part as aws
+from ansible_collections.groundwork.platform.plugins.module_utils.git import part as git
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import options as kube
 from ansible_collections.groundwork.platform.plugins.module_utils.oci import part as oci
+from ansible_collections.groundwork.platform.plugins.module_utils.vault import part as vault
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.declare import Inputs, allowed_by
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.run_settings import RunSettings
 from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import STACKS
@@ -29,13 +31,15 @@ TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict"}
 # Each doc fragment, with its options, what they require, and its modules.
 FAMILIES = {
     "oci": (oci.COMMON_OPTIONS, ["oci"], ["oci_*"]),
-    "kube": (kube.COMMON_OPTIONS, ["kubernetes"], ["eks_objects", "helm_*", "kube_*"]),
+    "kube": (kube.COMMON_OPTIONS, ["kubernetes"], ["argocd_*", "eks_objects", "helm_*", "kube_*"]),
     "aws": (aws.COMMON_OPTIONS, ["boto3"], ["aws_*", "eks_cluster"]),
+    "vault": (vault.COMMON_OPTIONS, ["hvac", "community.hashi_vault"], ["vault_*"]),
+    "git": (git.COMMON_OPTIONS, ["git"], ["git_*"]),
 }
 
 # The filters' arguments that are not a part's resources.
 ARGUMENTS = {
-    "facts": "From M(groundwork.platform.aws_network_info).",
+    "facts": "What the stack's role has found out so far.",
     "cluster": "The result of M(groundwork.platform.eks_cluster).",
     "secrets": "The input C(secrets), from P(groundwork.platform.secret_input#lookup).",
 }
@@ -107,7 +111,7 @@ def module_pages(family: str, shared: dict[str, Any], paths: list[Path]) -> Iter
 
 
 def filters() -> Iterator[tuple[Path, str]]:
-    for name, function in (oci_openshift.FILTERS | aws_eks.FILTERS).items():
+    for name, function in (oci_openshift.FILTERS | aws_eks.FILTERS | ipa.FILTERS).items():
         built = list(function.__annotations__)[1:-1]
         options = {
             "_input": {"description": "The stack's settings, from M(groundwork.platform.read_inputs).", "type": "dict"}
@@ -133,6 +137,8 @@ def type_of(field: FieldInfo) -> str:
     while get_origin(kind) in (Annotated, Union, UnionType, Secret):
         kind = get_args(kind)[0]
     kind = get_origin(kind) or kind
+    if kind is Any:
+        return "str or dict"
     return "dict" if issubclass(kind, Inputs) else TYPES.get(kind, "str")
 
 

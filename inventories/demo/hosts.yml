@@ -11,3 +11,7 @@ helm_releases:
 aws_eks:
   hosts:
     eks:
+
+ipa:
+  hosts:
+    eks:

@@ -4,8 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ansible import constants
+
 from ..module_utils.errors import GroundworkError
-from ..module_utils.operation import Params, Result
+from ..module_utils.handover import taken
+from ..module_utils.operation import Params, Result, Runtime
 from ..plugin_utils.actions import ControllerAction
 from ..plugin_utils.artifacts import Artifacts
 
@@ -28,4 +31,6 @@ class ActionModule(ControllerAction):
 
 
 def _secret_outputs(args: Params) -> dict[str, Any]:
-    return json.loads(Path(args["secrets"]).read_text()) if args.get("secrets") else {}
+    runtime = Runtime(scratch=constants.DEFAULT_LOCAL_TMP)
+    handed = {name: taken(runtime, one) for name, one in (args.get("handed_over") or {}).items()}
+    return handed | (json.loads(Path(args["secrets"]).read_text()) if args.get("secrets") else {})

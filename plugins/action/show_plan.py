@@ -19,9 +19,10 @@ class ActionModule(ControllerAction):
         changes = {stack: _gathered(parts, "changes") for stack, parts in results.items()}
         lines = []
         for stack, entries in changes.items():
-            lines += ["", f"{self.host}: {stack}"] if entries else []
+            notes = _gathered(results[stack], "notices") + (_gathered(results[stack], "notes") if entries else [])
+            lines += ["", f"{self.host}: {stack}"] if entries or notes else []
             lines += [f"  {_coloured(line)}" for line in render(entries, values=self._task.diff)]
-            lines += [f"  Note: {note}" for note in _gathered(results[stack], "notes")] if entries else []
+            lines += [f"  Note: {note}" for note in notes]
         everything = [entry for entries in changes.values() for entry in entries]
         total = totals(everything) if everything else "nothing to do"
         # In one piece, or the plans of several hosts would be mixed.

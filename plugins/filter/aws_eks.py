@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ..plugin_utils.actions import native
-from ..plugin_utils.aws_eks import cluster, contents, network, outputs, postgres, storage
+from ..plugin_utils.aws_eks import cluster, contents, network, outputs, platform, postgres, storage
 from ..plugin_utils.aws_eks.settings import Identity, Settings
+from ..plugin_utils.filters import stated
 
 Wanted = Callable[..., dict[str, Any]]
 
@@ -20,6 +21,7 @@ FILTERS: dict[str, Wanted] = {
     "aws_eks_postgres": postgres.postgres,
     "aws_eks_objects": contents.objects,
     "aws_eks_releases": contents.releases,
+    "aws_eks_platform": platform.platform,
     "aws_eks_secrets": outputs.secrets,
     "aws_eks_outputs": outputs.outputs,
 }
@@ -27,20 +29,13 @@ FILTERS: dict[str, Wanted] = {
 ON_DESTROY: dict[str, Wanted] = {"aws_eks_network": network.leftovers, "aws_eks_secrets": outputs.files}
 
 
-def _stated(value: Any) -> Any:
-    """To a module, an option that is null is not the same as one that is left out."""
-    if isinstance(value, dict):
-        return {name: _stated(item) for name, item in value.items() if item is not None}
-    return list(map(_stated, value)) if isinstance(value, list | tuple) else value
-
-
 def _filter(name: str) -> Wanted:
     def apply(given: Any, *built: Any) -> dict[str, Any]:
         values = native(given)
         if not values.keys() >= Settings.model_fields.keys():
-            return _stated(ON_DESTROY[name](Identity.restored(values))) if name in ON_DESTROY else {}
+            return stated(ON_DESTROY[name](Identity.restored(values))) if name in ON_DESTROY else {}
         wanted = FILTERS[name](Settings.restored(values), *map(native, built))
-        return wanted if name in ("aws_eks_outputs", "aws_eks_releases") else _stated(wanted)
+        return wanted if name in ("aws_eks_outputs", "aws_eks_releases") else stated(wanted)
 
     return apply
 

@@ -13,7 +13,7 @@ DOCUMENTATION:
       description: The stack's settings, from M(groundwork.platform.read_inputs).
       type: dict
     facts:
-      description: From M(groundwork.platform.aws_network_info).
+      description: What the stack's role has found out so far.
       type: dict
     network:
       description: The C(resources) of the network.

@@ -49,7 +49,8 @@ class LookupModule(LookupBase):
         stack, name = terms
         model, gatherer = STACKS[stack].settings, Gatherer(variables, self._templar)
         # A destroy must get by with the inputs that identify the stack.
-        needed = STACKS[stack].identity if name in STACKS[stack].identity.model_fields else model
+        identity = STACKS[stack].identity
+        needed = identity if name in identity.model_fields or hasattr(identity, name) else model
         settings = gatherer.settings(stack, model, needed)
         if settings is None:
             raise AnsibleError(bulleted(f"The inputs of {stack} are not valid:", gatherer.problems))

@@ -11,7 +11,10 @@ from urllib.parse import quote
 
 MASK = "(secret)"
 # Identifiers that later tasks act on. A pass phrase that is also the cluster's name must not garble them.
-IDENTIFIERS = ("action", "field", "id", "key", "releases", "replies", "resources", "upload", "facts", "access")
+IDENTIFIERS = (
+    *("action", "field", "id", "key", "releases", "replies", "resources", "upload", "facts", "access"),
+    *("copies", "server", "zone", "groundwork_handover"),
+)
 
 
 class Redactor:

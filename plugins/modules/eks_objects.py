@@ -32,7 +32,7 @@ options:
     default: true
   ready:
     description: What must hold for it to count as ready. Each entry has one of crd, webhook, condition,
-      secret and load_balancer.
+      secret, load_balancer, fields, workloads.
     type: list
     elements: dict
     default: []
@@ -51,13 +51,13 @@ options:
         type: str
         default: 'True'
       api_version:
-        description: Of the object with the condition.
+        description: Of the object with the condition or the fields.
         type: str
       kind:
-        description: Of the object with the condition.
+        description: Of the object with the condition or the fields.
         type: str
       name:
-        description: Of the object with the condition.
+        description: Of the object with the condition or the fields.
         type: str
       secret:
         description: This Secret has data.
@@ -69,6 +69,12 @@ options:
         default: []
       load_balancer:
         description: This Service has an address.
+        type: str
+      fields:
+        description: The object has these values at these paths, such as status.phase.
+        type: dict
+      workloads:
+        description: Its own workloads whose names fit this pattern, such as *csi*, are rolled out.
         type: str
       namespace:
         description: Where it is, if not in the release's namespace.

@@ -15,6 +15,9 @@ description:
   - Releases of this owner and part that are not listed are removed, in reverse order. Deleting a volume
     claim or a CRD in use needs O(allow_delete).
   - 'A value may be C({groundwork_secret: NAMESPACE/NAME/KEY}), which is read from that Secret.'
+  - 'C({groundwork_generate: LENGTH}) is a password that is made once, and then read back from the release.
+    C({groundwork_htpasswd: USER, of: DOTTED.PATH}) is the line C(USER:HASH) for the password at that
+    path of the values. Its bcrypt hash is kept while it fits.'
   - Its keys are C(NAMESPACE/NAME), and C(NAMESPACE) for a namespace that it made.
 extends_documentation_fragment:
   - groundwork.platform.kube
@@ -57,6 +60,13 @@ options:
       password:
         description: For the repository or registry.
         type: str
+      basic_token:
+        description: 'In place of those two: the base64 of USERNAME:PASSWORD, or a reference to that secret.'
+        type: raw
+      wait_for_chart:
+        description: Seconds to wait for a version that is still being published.
+        type: int
+        default: 0
       ca_file:
         description: The CA of the repository or registry.
         type: str
@@ -92,9 +102,14 @@ options:
         description: Make the namespace if it is missing.
         type: bool
         default: true
+      replace_storage:
+        description: Make the chart's volumes, claims and storage classes anew where an upgrade changes
+          what can't be edited. A volume or claim needs leave, and must not be in use.
+        type: bool
+        default: false
       ready:
         description: What must hold for it to count as ready. Each entry has one of crd, webhook, condition,
-          secret and load_balancer.
+          secret, load_balancer, fields, workloads.
         type: list
         elements: dict
         default: []
@@ -113,13 +128,13 @@ options:
             type: str
             default: 'True'
           api_version:
-            description: Of the object with the condition.
+            description: Of the object with the condition or the fields.
             type: str
           kind:
-            description: Of the object with the condition.
+            description: Of the object with the condition or the fields.
             type: str
           name:
-            description: Of the object with the condition.
+            description: Of the object with the condition or the fields.
             type: str
           secret:
             description: This Secret has data.
@@ -131,6 +146,12 @@ options:
             default: []
           load_balancer:
             description: This Service has an address.
+            type: str
+          fields:
+            description: The object has these values at these paths, such as status.phase.
+            type: dict
+          workloads:
+            description: Its own workloads whose names fit this pattern, such as *csi*, are rolled out.
             type: str
           namespace:
             description: Where it is, if not in the release's namespace.
@@ -194,6 +215,10 @@ refusals:
 releases:
   type: dict
   description: The C(chart), C(version) and C(revision) of each.
+  returned: success
+generated:
+  type: dict
+  description: By release and path, a reference to each generated password.
   returned: success
 """
 

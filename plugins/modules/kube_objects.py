@@ -35,7 +35,7 @@ options:
     default: true
   ready:
     description: What must hold for it to count as ready. Each entry has one of crd, webhook, condition,
-      secret and load_balancer.
+      secret, load_balancer, fields, workloads.
     type: list
     elements: dict
     default: []
@@ -54,13 +54,13 @@ options:
         type: str
         default: 'True'
       api_version:
-        description: Of the object with the condition.
+        description: Of the object with the condition or the fields.
         type: str
       kind:
-        description: Of the object with the condition.
+        description: Of the object with the condition or the fields.
         type: str
       name:
-        description: Of the object with the condition.
+        description: Of the object with the condition or the fields.
         type: str
       secret:
         description: This Secret has data.
@@ -73,9 +73,33 @@ options:
       load_balancer:
         description: This Service has an address.
         type: str
+      fields:
+        description: The object has these values at these paths, such as status.phase.
+        type: dict
+      workloads:
+        description: Its own workloads whose names fit this pattern, such as *csi*, are rolled out.
+        type: str
       namespace:
         description: Where it is, if not in the release's namespace.
         type: str
+  requires:
+    description: Other people's objects that must be there. Each that is missing is a refusal.
+    type: list
+    elements: dict
+    default: []
+    suboptions:
+      object:
+        description: Its apiVersion, kind and metadata.
+        type: dict
+        required: true
+      hint:
+        description: What to do if it is missing.
+        type: str
+        default: ''
+  shared_storage_class:
+    description: A listed storage class that the cluster may already have. Then only its mark as the default
+      is managed. Either way, it is not the default while another class is.
+    type: str
 """
 
 EXAMPLES = r"""
@@ -110,6 +134,10 @@ refusals:
   description: Why the changes would be refused.
   elements: str
   returned: when O(phase=plan)
+server:
+  type: str
+  description: The API server's URL.
+  returned: success
 """
 
 from ..module_utils.kube.objects_part import OPERATION

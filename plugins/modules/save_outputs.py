@@ -28,6 +28,9 @@ options:
   secrets:
     description: A JSON file of outputs that take the place of those. It keeps secrets out of the task's arguments.
     type: path
+  handed_over:
+    description: Secret outputs by name, each as the reference that an earlier task returned.
+    type: dict
 """
 
 EXAMPLES = r"""

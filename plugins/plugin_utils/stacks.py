@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from .aws_eks import settings as aws_eks
 from .helm_releases import settings as helm_releases
 from .inputs.declare import StackInputs
+from .ipa import settings as ipa
 from .oci_openshift import settings as oci_openshift
 
 
@@ -23,6 +24,9 @@ class Stack:
 STACKS = {
     "oci_openshift": Stack("OpenShift's infrastructure on OCI", oci_openshift.Settings, oci_openshift.Identity),
     "aws_eks": Stack("EKS with its network, storage, databases and add-ons", aws_eks.Settings, aws_eks.Identity),
+    "ipa": Stack(
+        "The IPA application with its storage, secrets and releases", ipa.Settings, ipa.Identity, in_cluster=True
+    ),
     "helm_releases": Stack(
         "Your own list of Helm releases", helm_releases.Settings, helm_releases.Identity, in_cluster=True
     ),

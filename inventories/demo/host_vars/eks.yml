@@ -19,3 +19,16 @@ aws_eks_addon_charts:
     username: "{{ lab_charts.username }}"
     password: "{{ lab_charts.password }}"
   metrics_server: *lab
+
+ipa_tfvars: host_vars/ipa.tfvars
+ipa_acme_email: platform@example.test
+ipa_vault_address: "{{ lab_vault }}"
+ipa_git_url: "{{ lab_git.url }}"
+ipa_git_ssh_key_file: "{{ lab_git.key_file }}"
+ipa_git_known_hosts_file: "{{ lab_git.known_hosts_file }}"
+# The stand-in for Argo CD runs on the lab's other cluster.
+ipa_argo_kubeconfig: "{{ lab_kubeconfig }}"
+ipa_repo: "{{ lab_charts.url }}"
+ipa_repo_username: "{{ lab_charts.username }}"
+ipa_repo_password: "{{ lab_charts.password }}"
+ipa_vault_secrets_operator_repo: "{{ lab_charts.url }}"

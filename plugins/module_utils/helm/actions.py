@@ -80,6 +80,10 @@ class Actions:
         for revision in revisions:
             self._cluster.delete(revision.path)
 
+    def make_room(self, outdated: list[dict[str, Any]], spec: Spec) -> None:
+        for one in outdated:
+            self._remove([str(self._catalog.path(one))], title(one), spec.timeout)
+
     def _custom_resources(self, record: Record) -> list[str]:
         """They go first, while the controller that clears their finalizers still runs."""
         crds = [live for one in record.objects if one["kind"] == CRD and (live := self._own(record, one))]

@@ -15,6 +15,7 @@ import yaml
 from ..errors import GroundworkError
 from ..kube.cluster import Cluster
 from ..reconcile.parallel import Once
+from ..waiting import NotYet, Waiter
 from .binary import Helm, HelmFailed
 from .options import Source
 
@@ -51,6 +52,19 @@ class Charts:
     def get(self, source: Source, version: str | None) -> Chart:
         return self._once((source, version), partial(self._get, source, version))
 
+    def await_version(self, source: Source, version: str | None, waiter: Waiter) -> None:
+        def published() -> None:
+            try:
+                self.get(source, version)
+            except GroundworkError as error:
+                if not re.search("not found|no chart (name|version) found", str(error)):
+                    raise
+                # The index is read when the repository is added, so that must be done again.
+                self._once = Once()
+                raise NotYet(error) from None
+
+        waiter.until(f"the chart {source.chart} {version}", published)
+
     def _get(self, source: Source, version: str | None) -> Chart:
         if source.is_local:
             return _described(Path(source.chart))
@@ -76,7 +90,9 @@ class Charts:
         trust = [f"--ca-file={Path(source.ca_file).expanduser().absolute()}"] if source.ca_file else []
         login = [f"--username={source.username}", "--password-stdin"] if source.username else []
         if not source.repository.startswith("oci://"):
-            self._helm.run("repo", "add", alias, source.repository, *login, *trust, stdin=source.password or "")
+            self._helm.run(
+                "repo", "add", "--force-update", alias, source.repository, *login, *trust, stdin=source.password or ""
+            )
             return alias, []
         if login:
             # A file with an entry, or Helm would hand the password to the desktop's keychain.

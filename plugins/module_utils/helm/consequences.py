@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..kube.catalog import Catalog, title
 from ..kube.cluster import Object
-from ..kube.removal import data_lost_with, some_of
+from ..kube.removal import CLAIM, data_lost_with, some_of
+from ..kube.volumes import VOLUME, must_be_made_anew, pods_using
 from .drift import DriftCheck
 from .inventory import Inventory
 from .records import is_kept, release_of
@@ -34,9 +35,30 @@ class Consequences:
             return [f"{some_of(theirs)} exists and is not ours. groundwork_adopt: true takes it over in place"]
         return []
 
-    def loss(self, key: str, rendered: list[Object]) -> str:
-        lost = (data_lost_with(self._catalog, one, self._inventory.leaves) for one in self._going(key, rendered))
+    def loss(self, key: str, rendered: list[Object], *, replacing: bool) -> str:
+        going = self._going(key, rendered) + (self.outdated_storage(key, rendered) if replacing else [])
+        lost = (data_lost_with(self._catalog, one, self._inventory.leaves) for one in going)
         return "; ".join(filter(None, lost))
+
+    def outdated_storage(self, key: str, rendered: list[Object]) -> list[Object]:
+        """What the server would not let an upgrade change. Claims come first, since they hold their volumes."""
+        namespace, stored = key.partition("/")[0], self._stored(key)
+        pairs = [(one, self._live(one, namespace)) for one in rendered if _identity(one, namespace) in stored]
+        outdated = [live for one, live in pairs if live and must_be_made_anew(live, one)]
+        volumes = {one["metadata"]["name"] for one in outdated if one["kind"] == VOLUME}
+        outdated += [
+            live
+            for _, live in pairs
+            if live and live["kind"] == CLAIM and live["spec"].get("volumeName") in volumes and live not in outdated
+        ]
+        return sorted(outdated, key=lambda one: one["kind"] != CLAIM)
+
+    def in_use(self, outdated: list[Object]) -> list[str]:
+        return [
+            f"{title(one)} must be made anew, and {some_of(pods)} still uses it. Stop what mounts it first"
+            for one in outdated
+            if one["kind"] == CLAIM and (pods := pods_using(self._catalog.cluster, one))
+        ]
 
     def _stored(self, key: str) -> dict[tuple[str, str], Object]:
         records = self._inventory.revisions(key)

@@ -27,6 +27,10 @@ RELEASE = {
     ),
     "username": option("str", "For the repository or registry."),
     "password": option("str", "For the repository or registry.", no_log=True),
+    "basic_token": option(
+        "raw", "In place of those two: the base64 of USERNAME:PASSWORD, or a reference to that secret.", no_log=True
+    ),
+    "wait_for_chart": option("int", "Seconds to wait for a version that is still being published.", default=0),
     "ca_file": option("str", "The CA of the repository or registry."),
     "enabled": option("bool", "A release that is switched off is removed.", default=True),
     "needs": option(
@@ -38,6 +42,12 @@ RELEASE = {
     "timeout": option("str", "For each wait, in seconds or as in 10m.", default="300"),
     "rollback_on_failure": option("bool", "Undo an upgrade or a first install that fails.", default=False),
     "create_namespace": option("bool", "Make the namespace if it is missing.", default=True),
+    "replace_storage": option(
+        "bool",
+        "Make the chart's volumes, claims and storage classes anew where an upgrade changes what can't be edited."
+        " A volume or claim needs leave, and must not be in use.",
+        default=False,
+    ),
     "ready": READY,
     "shown_values": option(
         "list", "Patterns of paths, such as ingress.*, whose text the plan may show.", elements="str", default=[]

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from ..errors import GroundworkError, bulleted
+from ..handover import hand_over, taken
 from ..kube.catalog import Catalog
 from ..kube.cluster import Cluster, Unreachable, connected
 from ..kube.labels import scope_of
 from ..kube.options import COMMON_OPTIONS
 from ..kube.removal import some_of
+from ..kube.secrets import decoded
 from ..operation import Operation, Params, Result, Runtime, list_of, option
 from ..reconcile.model import Want
 from ..reconcile.run import RETURNS, Part, reconcile
+from ..reconcile.values import UNKNOWN
 from .namespace import Namespace
-from .options import RELEASE, Spec, specs_of
+from .options import RELEASE, Spec, key_of, specs_of
 from .release import Release
 
+IN_EVERY_CLUSTER = {"default", "kube-node-lease", "kube-public", "kube-system"}
 OPTIONS = {
     "releases": list_of("All the releases of this part. Only an empty list removes them all.", RELEASE),
     "binary_path": option("str", "Helm 3.17 or later, or Helm 4.", default="helm"),
@@ -22,28 +26,45 @@ OPTIONS = {
 
 
 def work(params: Params, runtime: Runtime) -> Result:
-    specs, problems = specs_of(params["releases"] if params["state"] == "present" else [])
+    given = params["releases"] if params["state"] == "present" else []
+    specs, problems = specs_of([_signed_in(one, runtime) for one in given])
     if problems:
         raise GroundworkError(bulleted("The releases are not valid, and nothing was changed:", problems))
     try:
         with connected(params, runtime) as cluster:
-            result = reconcile(_part(cluster, specs), params | {"wait": True}, runtime)
+            part, release = _part(cluster, specs)
+            result = reconcile(part, params | {"wait": True}, runtime)
     except Unreachable as error:
         names = some_of(spec.key for spec in specs) or "the releases"
         raise GroundworkError(f"{error} Nothing was done about {names}.") from None
     if "resources" in result:
         facts = Release.outputs[1:]
         result["releases"] = {spec.key: {name: result["resources"][spec.key][name] for name in facts} for spec in specs}
+        result["generated"] = {
+            key: {path: hand_over(runtime, text) for path, text in made.items()}
+            for key, made in release.generated.passwords.items()
+        }
     return result
 
 
-def _part(cluster: Cluster, specs: list[Spec]) -> Part:
+def _signed_in(given: Params, runtime: Runtime) -> Params:
+    token = given["basic_token"]
+    if not token or token == UNKNOWN:
+        return given
+    try:
+        username, password = decoded(taken(runtime, token) if isinstance(token, dict) else token).split(":", 1)
+    except (ValueError, KeyError, TypeError):
+        raise GroundworkError(f"{key_of(given)}: its basic_token is not the base64 of USERNAME:PASSWORD") from None
+    return given | {"username": username, "password": password}
+
+
+def _part(cluster: Cluster, specs: list[Spec]) -> tuple[Part, Release]:
     catalog, scope = Catalog(cluster), scope_of(cluster.params["owner"], cluster.params["part"])
     used = dict.fromkeys(spec.namespace for spec in specs)
     release = Release(catalog, scope, specs)
     namespace = Namespace(catalog, scope, used, release.inventory.leaves)
     part = Part([namespace, release])
-    asked_for = {spec.namespace for spec in specs if spec.given["create_namespace"]}
+    asked_for = {spec.namespace for spec in specs if spec.given["create_namespace"]} - IN_EVERY_CLUSTER
     ours = [name for name in used if namespace.is_ours(name) or (name in asked_for and name not in namespace.live)]
     part.wants += [Want(namespace, name, name) for name in ours]
     for spec in specs:
@@ -55,7 +76,7 @@ def _part(cluster: Cluster, specs: list[Spec]) -> Part:
             part.refusals.append(
                 f"{scope.full_key(spec.key)}: its namespace does not exist, and create_namespace is false"
             )
-    return part
+    return part, release
 
 
 OPERATION = Operation(
@@ -66,10 +87,17 @@ OPERATION = Operation(
         "Releases of this owner and part that are not listed are removed, in reverse order. Deleting a volume claim or"
         " a CRD in use needs O(allow_delete).",
         "A value may be C({groundwork_secret: NAMESPACE/NAME/KEY}), which is read from that Secret.",
+        "C({groundwork_generate: LENGTH}) is a password that is made once, and then read back from the release."
+        " C({groundwork_htpasswd: USER, of: DOTTED.PATH}) is the line C(USER:HASH) for the password at that path of the"
+        " values. Its bcrypt hash is kept while it fits.",
         "Its keys are C(NAMESPACE/NAME), and C(NAMESPACE) for a namespace that it made.",
     ),
     COMMON_OPTIONS | OPTIONS,
     work,
-    RETURNS | {"releases": option("dict", "The C(chart), C(version) and C(revision) of each.", returned="success")},
+    RETURNS
+    | {
+        "releases": option("dict", "The C(chart), C(version) and C(revision) of each.", returned="success"),
+        "generated": option("dict", "By release and path, a reference to each generated password.", returned="success"),
+    },
     {"required_if": [("state", "present", ("releases",))]},
 )

@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import GroundworkError
 from ..kube import labels
 from ..kube.catalog import Catalog, title
-from ..kube.cluster import Refused
+from ..kube.cluster import Object, Refused
 from ..kube.readiness import check_all
 from ..kube.removal import some_of
 from ..kube.secrets import contents, require_known, resolved
@@ -23,6 +23,7 @@ from .binary import Helm, HelmFailed
 from .charts import Chart, Charts, is_exact
 from .consequences import Consequences
 from .drift import DriftCheck
+from .generated import Generated
 from .inventory import Inventory
 from .namespace import Namespace
 from .options import Spec
@@ -51,6 +52,7 @@ class Release(Kind):
         self._previews: dict[str, Preview] = {}
         self._referred: set[str] = set()
         self.inventory = Inventory(cluster, scope, self._specs)
+        self.generated = Generated(self.inventory.latest, self._referred.add)
         self._consequences = Consequences(catalog, self.inventory, self._drift)
 
     def find(self, parent: Found | None) -> list[Found]:
@@ -77,7 +79,7 @@ class Release(Kind):
         seen = self._previews.get(change.key)
         if not change.have or (change.want and not (seen and seen.rendered)):
             return ""
-        lost = self._consequences.loss(change.key, seen.objects if seen else [])
+        lost = self._loss(change.key, seen.objects if seen else [])
         return f"the {'upgrade' if change.want else 'uninstall'} would delete {lost}" if lost else ""
 
     def create(self, want: Want, parent: Found | None) -> Found:
@@ -116,11 +118,26 @@ class Release(Kind):
         return labels.owner_labels(self._scope) | ours
 
     def _values(self, spec: Spec) -> dict[str, Any]:
-        return resolved(spec.values, self._cluster, self._referred.add)
+        return self.generated.filled(spec, resolved(spec.values, self._cluster, self._referred.add))
+
+    def _loss(self, key: str, rendered: list[Object]) -> str:
+        replacing = key in self._specs and self._specs[key].given["replace_storage"]
+        return self._consequences.loss(key, rendered, replacing=replacing)
+
+    def _outdated_storage(self, spec: Spec, rendered: list[Object]) -> list[Object]:
+        return self._consequences.outdated_storage(spec.key, rendered) if spec.given["replace_storage"] else []
+
+    def _obstacles(self, spec: Spec, rendered: list[Object]) -> list[str]:
+        in_use = self._consequences.in_use(self._outdated_storage(spec, rendered))
+        return self._consequences.trespass(spec.key, rendered) + in_use
 
     def _chart(self, spec: Spec, record: Record | None) -> Chart:
         same_chart = record and record.chart["name"] == spec.source.chart.rpartition("/")[2]
         fallback = record.chart["version"] if record and same_chart else spec.initial_version
+        if seconds := spec.given["wait_for_chart"]:
+            self._charts.await_version(
+                spec.source, spec.version or fallback, Waiter(seconds, self._cluster.runtime.progress)
+            )
         return self._charts.get(spec.source, spec.version or fallback)
 
     def _differences(self, spec: Spec, record: Record) -> Iterator[Difference]:
@@ -150,7 +167,7 @@ class Release(Kind):
             seen = f"edited at {some_of('.'.join(path) for path in drift.paths)}" if drift.paths else "gone"
             yield Difference(("drift", title(drift.stored)), seen, "restored")
         try:
-            check_all(self._catalog, spec.given["ready"], spec.namespace)
+            check_all(self._catalog, spec.given["ready"], spec.namespace, record.objects)
         except NotYet as seen:
             yield Difference(("ready",), str(seen), "waited for", minor=True)
 
@@ -166,16 +183,19 @@ class Release(Kind):
         if seen.unvalidated:
             change.note = "; ".join(filter(None, [change.note, f"not validated: {seen.unvalidated}"]))
         change.details = {"chart": f"{chart.name} {chart.version}", "objects": [title(one) for one in seen.objects]}
-        return self._consequences.trespass(spec.key, seen.objects) if seen.rendered else []
+        if outdated := self._outdated_storage(spec, seen.objects):
+            change.note = "; ".join(filter(None, [change.note, f"makes anew {some_of(map(title, outdated))}"]))
+        return self._obstacles(spec, seen.objects) if seen.rendered else []
 
-    def _vet_again(self, spec: Spec, chart: Chart, values: dict[str, Any]) -> None:
+    def _vet_again(self, spec: Spec, chart: Chart, values: dict[str, Any]) -> list[Object]:
         """Only now is all that it needs there, so only now is it sure what the chart renders."""
         objects = preview(self._helm, self._catalog, spec, chart, values, installed=True, waits=False).objects
-        problems, key = self._consequences.trespass(spec.key, objects), self._scope.full_key(spec.key)
-        if key not in self._cluster.params["allow_delete"] and (lost := self._consequences.loss(spec.key, objects)):
+        problems, key = self._obstacles(spec, objects), self._scope.full_key(spec.key)
+        if key not in self._cluster.params["allow_delete"] and (lost := self._loss(spec.key, objects)):
             problems.append(f"the upgrade would delete {lost}. To allow that, list {key} in groundwork_allow_delete")
         if problems:
             raise GroundworkError("; ".join(problems))
+        return objects
 
     def _write(self, spec: Spec, record: Record | None, *, upgrade: bool) -> Found:
         marks = self._labels(spec)
@@ -189,7 +209,7 @@ class Release(Kind):
                 require_known(values)
                 chart = self._chart(spec, record)
                 if record or self._cluster.params["adopt"]:
-                    self._vet_again(spec, chart, values)
+                    self._actions.make_room(self._outdated_storage(spec, self._vet_again(spec, chart, values)), spec)
                 self._actions.upgrade(spec, chart, values, marks)
             latest = self._actions.latest(spec.key)
             if record and upgrade:
@@ -197,7 +217,7 @@ class Release(Kind):
                 for drift in self._drift.of(latest.objects, spec.namespace, spec.given["ignore_drift"], fresh=True):
                     if drift.paths:
                         self._drift.put_back(drift.stored, spec.namespace)
-            is_ready = partial(check_all, self._catalog, spec.given["ready"], spec.namespace)
+            is_ready = partial(check_all, self._catalog, spec.given["ready"], spec.namespace, latest.objects)
             Waiter(spec.timeout, self._cluster.runtime.progress).until(f"{spec.key} to be ready", is_ready)
         return self._found(latest, just_written=True)
 

@@ -53,6 +53,10 @@ class Cluster:
         if self.exists:
             self._connect(kubeconfig_for(params))
 
+    @property
+    def server(self) -> str:
+        return self._config.host if self.exists else UNKNOWN
+
     def call(
         self, method: str, path: str, body: Any = None, headers: dict[str, str] | None = None, **query: Any
     ) -> Any:

@@ -52,6 +52,22 @@ class _Dumper(yaml.CSafeDumper):
 _Dumper.add_representer(str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, '"'))
 
 
+class _ReadableDumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _readable_text(dumper: Any, text: str) -> Any:
+    # PyYAML quotes what it would misread itself. Go misreads more: y, 1e3, 0o7.
+    misread = any(re.fullmatch(pattern, text) for pattern in _PLAIN.values()) or re.match(r"[-+.]?\d", text)
+    # A reader takes these for line breaks, and keeps them only between double quotes.
+    style = '"' if re.search("[\x85\u2028\u2029]", text) else "|" if "\n" in text else '"' if misread else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_ReadableDumper.add_representer(str, _readable_text)
+
+
 def documents(text: str) -> list[Any]:
     return [document for document in yaml.load_all(text, _Loader) if document is not None]
 
@@ -61,26 +77,37 @@ def dump(data: Any) -> str:
     return yaml.dump(data, Dumper=_Dumper)
 
 
+def readable(data: Any) -> str:
+    """For a file that people edit: in the given order, and with quotes only where a reader could be misled."""
+    return yaml.dump(data, Dumper=_ReadableDumper, sort_keys=False, allow_unicode=True, width=1000)
+
+
 def read_mappings(path: str) -> list[dict[str, Any]]:
-    """A user's file. An error names the line and never quotes it, since it may hold a secret."""
+    """A user's file."""
     try:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise GroundworkError(f"{path} is over 16 MB")
-        text = content.decode("utf-8-sig")
-        _check_nesting(path, text)
-        found = documents(text)
+        return mappings_in(path, content.decode())
     except OSError as error:
         raise GroundworkError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise GroundworkError(f"{path} is not UTF-8 text") from None
+
+
+def mappings_in(what: str, text: str) -> list[dict[str, Any]]:
+    """An error names the line and never quotes it, since it may hold a secret."""
+    text = text.removeprefix("\ufeff")
+    try:
+        _check_nesting(what, text)
+        found = documents(text)
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
-        raise GroundworkError(f"{path}{f':{mark.line + 1}' if mark else ''}: this is not valid YAML") from None
+        raise GroundworkError(f"{what}{f':{mark.line + 1}' if mark else ''}: this is not valid YAML") from None
     if not all(isinstance(document, dict) for document in found):
-        raise GroundworkError(f"{path}: expected a mapping of names to values")
-    check_size(path, found)
+        raise GroundworkError(f"{what}: expected a mapping of names to values")
+    check_size(what, found)
     return found
 
 

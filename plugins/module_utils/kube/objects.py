@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import secrets
-import string
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from ..errors import GroundworkError
-from ..reconcile.differences import Difference
+from ..reconcile.differences import UNKNOWN_CONTENT, Difference
 from ..reconcile.model import Change, Found, Kind, Scope, State, Want
 from ..reconcile.parallel import side_by_side
 from ..reconcile.values import UNKNOWN, has_unknown
@@ -22,9 +20,8 @@ from .changed_paths import ABSENT, changed_paths
 from .cluster import APPLY, Object, Refused
 from .readiness import has_condition
 from .removal import data_lost_with, instances, wait_until_gone
-from .secrets import contents, encoded, require_known, resolved
+from .secrets import GENERATE, contents, encoded, new_password, require_known, resolved
 
-GENERATE = "groundwork_generate"
 # An annotation with the keys of a Secret that we made up, and so could not make again.
 GENERATED = "groundwork-generated"
 WEBHOOKS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "APIService")
@@ -49,9 +46,8 @@ class KubeObject(Kind):
         self._timeout = self._cluster.params["wait_timeout"]
 
     def find(self, parent: Found | None) -> list[Found]:
-        labelled = self._catalog.everything(labelSelector=labels.selector(self._scope))
         # The wanted ones in their own API version, whoever owns them.
-        known = {key_of(one): one for one in labelled} | self._wanted
+        known = {key_of(one): one for one in self._labelled()} | self._wanted
         live = side_by_side(partial(self._catalog.live, one) for one in known.values())
         return [self._found(one) for one in live if one]
 
@@ -59,7 +55,7 @@ class KubeObject(Kind):
         with self._masking():
             body = self._body(want.key, have.data)
             if has_unknown(body):
-                return [Difference(("content",), "as it is", UNKNOWN)]
+                return [UNKNOWN_CONTENT]
             try:
                 after = self._apply(body, dryRun="All")
             except Refused as error:
@@ -120,6 +116,9 @@ class KubeObject(Kind):
     def delete(self, found: Found) -> None:
         self._remove([found.data], found.name)
 
+    def _labelled(self) -> list[Object]:
+        return self._catalog.everything(labelSelector=labels.selector(self._scope))
+
     def _remove(self, objects: list[Object], what: str) -> None:
         paths = [path for one in objects if (path := self._catalog.path(one))]
         for path in paths:
@@ -152,8 +151,16 @@ class KubeObject(Kind):
             # As data, or a key that leaves stringData would stay in the Secret.
             there, data = (live or {}).get("data") or {}, dict(one.get("data") or {})
             for name, value in (one.pop("stringData", None) or {}).items():
-                data[name] = there.get(name) or encoded(_password(value)) if name in generated else encoded(str(value))
+                data[name] = (
+                    there.get(name) or encoded(new_password(value)) if name in generated else encoded(str(value))
+                )
             one["data"] = data
+        if one["kind"] == "ServiceAccount" and "imagePullSecrets" in one:
+            # OpenShift adds its own, and the list is written whole.
+            added = f"{one['metadata']['name']}-dockercfg-"
+            one["imagePullSecrets"] += [
+                entry for entry in (live or {}).get("imagePullSecrets", []) if entry["name"].startswith(added)
+            ]
         self._secrets |= contents(one)
         marks = {
             "labels": labels.labels(one) | labels.owner_labels(self._scope),
@@ -213,10 +220,3 @@ class KubeObject(Kind):
 def _stated(one: Object) -> Object:
     metadata = {name: value for name, value in one["metadata"].items() if name not in _BY_THE_SERVER}
     return {name: value for name, value in one.items() if name != "status"} | {"metadata": metadata}
-
-
-def _password(given: Object) -> str:
-    length = str(given[GENERATE])
-    if not length.isdigit() or not 8 <= int(length) <= 1024:
-        raise GroundworkError(f"{GENERATE} is a length from 8 to 1024")
-    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(int(length)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..errors import GroundworkError, bulleted
-from ..operation import Operation, Params, Result, Runtime, option
+from ..operation import Operation, Params, Result, Runtime, list_of, option
 from ..reconcile.model import Want
 from ..reconcile.run import RETURNS, Part, reconcile
 from ..reconcile.values import leaves
@@ -15,10 +15,11 @@ from .cluster import Object, connected
 from .conditions import READY, is_object, problems_in
 from .go_yaml import check_size
 from .labels import scope_of
-from .objects import GENERATE, WEBHOOKS, KubeObject, key_of
+from .objects import WEBHOOKS, KubeObject, key_of
 from .options import COMMON_OPTIONS
 from .readiness import check_all, rolled_out
-from .secrets import REFERENCE
+from .secrets import GENERATE, REFERENCE
+from .storage_classes import with_shared_class
 
 ACCOUNT_OF_TOKEN = "kubernetes.io/service-account.name"
 OPTIONS = {
@@ -33,6 +34,21 @@ OPTIONS = {
     ),
     "ready": READY,
 }
+MORE_OPTIONS = {
+    "requires": list_of(
+        "Other people's objects that must be there. Each that is missing is a refusal.",
+        {
+            "object": option("dict", "Its apiVersion, kind and metadata.", required=True),
+            "hint": option("str", "What to do if it is missing.", default=""),
+        },
+        default=[],
+    ),
+    "shared_storage_class": option(
+        "str",
+        "A listed storage class that the cluster may already have. Then only its mark as the default is managed."
+        " Either way, it is not the default while another class is.",
+    ),
+}
 
 
 Build = Callable[[Catalog, list[Object]], Part]
@@ -45,7 +61,16 @@ def part_of(kind: KubeObject, objects: list[Object]) -> Part:
 
 def _plain(catalog: Catalog, objects: list[Object]) -> Part:
     params = catalog.cluster.params
-    return part_of(KubeObject(catalog, scope_of(params["owner"], params["part"]), objects), objects)
+    scope = scope_of(params["owner"], params["part"])
+    objects, default = with_shared_class(catalog.cluster, scope, params["shared_storage_class"], objects)
+    part = part_of(KubeObject(catalog, scope, objects), objects)
+    required = params["requires"] if params["state"] == "present" and catalog.cluster.exists else []
+    refusals = [
+        f"{params['part']}: {title(one['object'])} does not exist. {one['hint']}".strip()
+        for one in required
+        if not catalog.live(one["object"], "default")
+    ]
+    return Part([*part.kinds, *default], part.wants + [want for one in default for want in one.wants([])], [], refusals)
 
 
 def work(params: Params, runtime: Runtime, build: Build = _plain) -> Result:
@@ -54,12 +79,17 @@ def work(params: Params, runtime: Runtime, build: Build = _plain) -> Result:
     problems = [
         f"objects[{n}] needs apiVersion, kind and metadata.name" for n, one in enumerate(given) if not is_object(one)
     ]
+    problems += [
+        "requires: an object needs apiVersion, kind and metadata.name"
+        for one in params.get("requires", [])
+        if not is_object(one["object"])
+    ]
     if problems := problems + problems_in(params["ready"]):
         raise GroundworkError(bulleted("The objects are not valid:", problems))
     with connected(params, runtime) as cluster:
         catalog = Catalog(cluster)
         objects = [_placed(catalog, one, given) for one in given]
-        result = reconcile(build(catalog, objects), params | {"wait": True}, runtime)
+        result = reconcile(build(catalog, objects), params | {"wait": True}, runtime) | {"server": cluster.server}
         if given and params["phase"] in ("all", "apply") and not runtime.check_mode and not result.get("failed"):
             return result | _wait(catalog, objects, params, runtime)
         return result
@@ -119,7 +149,7 @@ def _wait(catalog: Catalog, objects: list[Object], params: Params, runtime: Runt
             if live:
                 rolled_out(live)
             pending.pop()
-        check_all(catalog, params["ready"], "default")
+        check_all(catalog, params["ready"], "default", objects)
 
     try:
         Waiter(params["wait_timeout"], runtime.progress).until("the objects to be ready", probe)
@@ -137,8 +167,8 @@ OPERATION = Operation(
         " generated secret, and a CRD or namespace in use need O(allow_delete).",
         "Its keys are C(KIND.GROUP/NAMESPACE/NAME), without the group or namespace where there is none.",
     ),
-    COMMON_OPTIONS | OPTIONS,
+    COMMON_OPTIONS | OPTIONS | MORE_OPTIONS,
     work,
-    RETURNS,
+    RETURNS | {"server": option("str", "The API server's URL.", returned="success")},
     {"required_if": [("state", "present", ("objects",))]},
 )

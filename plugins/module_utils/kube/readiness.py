@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NoReturn
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import Any, NoReturn
 
 from ..errors import GroundworkError
 from ..operation import Params
@@ -11,12 +13,12 @@ from .catalog import CRD, Catalog, title
 from .cluster import Object, Refused
 
 
-def check_all(catalog: Catalog, conditions: list[Params], namespace: str) -> None:
+def check_all(catalog: Catalog, conditions: list[Params], namespace: str, own: Sequence[Object]) -> None:
     for condition in conditions:
-        _check(catalog, condition, condition["namespace"] or namespace)
+        _check(catalog, condition, condition["namespace"] or namespace, own)
 
 
-def _check(catalog: Catalog, given: Params, namespace: str) -> None:
+def _check(catalog: Catalog, given: Params, namespace: str, own: Sequence[Object]) -> None:
     def live(api_version: str, kind: str, name: str) -> Object:
         one = {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}
         return catalog.live(one, namespace) or _not_yet(f"{title(one)} does not exist")
@@ -35,8 +37,26 @@ def _check(catalog: Catalog, given: Params, namespace: str) -> None:
         addresses = service["status"].get("loadBalancer", {}).get("ingress", [])
         if not any(one.get("ip") or one.get("hostname") for one in addresses):
             _not_yet(f"{title(service)} has no address, and is of type {service['spec']['type']}")
+    elif given["fields"] is not None:
+        has_fields(live(given["api_version"], given["kind"], given["name"]), given["fields"])
+    elif given["workloads"]:
+        for one in own:
+            if one["apiVersion"] == "apps/v1" and fnmatchcase(one["metadata"]["name"], given["workloads"]):
+                rolled_out(catalog.live(one, namespace) or _not_yet(f"{title(one)} does not exist"))
     else:
         _webhook_answers(catalog, given["webhook"], namespace)
+
+
+def has_fields(one: Object, fields: Params) -> None:
+    for path, wanted in fields.items():
+        if str(seen := value_at(one, path.split("."))) != str(wanted):
+            _not_yet(f"{title(one)} has {path}={'nothing' if seen is None else seen}")
+
+
+def value_at(data: Any, path: Sequence[str]) -> Any:
+    for step in path:
+        data = data.get(step) if isinstance(data, dict) else None
+    return data
 
 
 def has_condition(one: Object, condition: str, status: str = "True") -> None:

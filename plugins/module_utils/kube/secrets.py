@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import base64
+import secrets
+import string
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
 from ..errors import GroundworkError
+from ..handover import HANDOVER, taken
 from ..reconcile.values import UNKNOWN
 from .cluster import Cluster, Object
 
 REFERENCE = "groundwork_secret"
+GENERATE = "groundwork_generate"
+
+
+def new_password(given: Object) -> str:
+    length = str(given[GENERATE])
+    if not length.isdigit() or not 8 <= int(length) <= 1024:
+        raise GroundworkError(f"{GENERATE} is a length from 8 to 1024")
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(int(length)))
 
 
 def encoded(text: str) -> str:
@@ -39,11 +50,14 @@ def contents(one: Object | None) -> set[str]:
 
 
 def resolved(value: Any, cluster: Cluster, seen: Callable[[str], None]) -> Any:
-    """The value with each {groundwork_secret: NAMESPACE/NAME/KEY} replaced. One that is not there yet is unknown."""
+    """The value with each reference replaced by its secret. One that is not there yet is unknown."""
     if isinstance(value, list):
         return [resolved(item, cluster, seen) for item in value]
     if not isinstance(value, dict):
         return value
+    if HANDOVER in value:
+        seen(text := taken(cluster.runtime, value))
+        return text
     if REFERENCE not in value:
         return {key: resolved(item, cluster, seen) for key, item in value.items()}
     parts = str(value[REFERENCE]).split("/")

@@ -56,11 +56,15 @@ class FallbackDefault(Kind):
             if is_default(one) and other not in (name, *wanted) and labels.marks(one, "")[0] != scope.owner
         ]
 
+    @property
+    def is_outranked(self) -> bool:
+        return bool(self._ours or self._theirs)
+
     def wants(self, objects: Sequence[Object]) -> list[Want]:
         if self._cluster.exists and self._name not in self._classes:
             return []
         after = tuple(key_of(one) for one in objects if is_default(one))
-        return [Want(self, "default_class", self._name, {"default": not (self._ours or self._theirs)}, after=after)]
+        return [Want(self, "default_class", self._name, {"default": not self.is_outranked}, after=after)]
 
     def refusals(self) -> list[str]:
         return [
@@ -90,3 +94,18 @@ class FallbackDefault(Kind):
 
     def delete(self, found: Found) -> None:
         raise NotImplementedError("it is wanted whenever it is there")
+
+
+def with_shared_class(
+    cluster: Cluster, scope: Scope, name: str | None, objects: list[Object]
+) -> tuple[list[Object], list[FallbackDefault]]:
+    """The objects to manage whole, and what else makes that class the default, if it is somebody else's."""
+    shared = next((one for one in objects if (one["kind"], one["metadata"]["name"]) == ("StorageClass", name)), None)
+    if not name or not shared:
+        return objects, []
+    others = [one for one in objects if one is not shared]
+    fallback, live = FallbackDefault(cluster, scope, name, others), cluster.get(f"{PATH}/{name}")
+    if live and labels.marks(live, "")[0] != scope.owner:
+        return others, [fallback] if is_default(shared) else []
+    notes = annotations_of(shared) | ({DEFAULT: "false"} if fallback.is_outranked else {})
+    return [*others, shared | {"metadata": shared["metadata"] | {"annotations": notes}}], []

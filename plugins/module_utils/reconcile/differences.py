@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from .values import UNKNOWN
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -17,6 +19,10 @@ class Difference:
     @property
     def field(self) -> str:
         return ".".join(self.path)
+
+
+# Where a plan can't tell which fields will change, it allows a change to any.
+UNKNOWN_CONTENT = Difference(("content",), "as it is", UNKNOWN)
 
 
 def differences(have: Any, want: Any, path: tuple[str, ...] = ()) -> list[Difference]:

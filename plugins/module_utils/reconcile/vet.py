@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import partial
 from typing import Any
 
+from .differences import UNKNOWN_CONTENT
 from .model import Change, State
 from .parallel import side_by_side
 from .plan import Plan
@@ -40,7 +41,7 @@ def hold_to(plan: Plan, changes: Iterable[Change], planned: list[dict[str, Any]]
             covered = True
         else:
             fields = {entry["field"] for entry in shown.get((key, "update"), {}).get("fields", [])}
-            covered = change.action == "update" and _within(change, fields)
+            covered = change.action == "update" and (UNKNOWN_CONTENT.field in fields or _within(change, fields))
         if not covered:
             detail = f" ({describe(change.differences)})" if change.differences else ""
             plan.refuse(change.key, f"this {change.action}{detail} was not in the plan. Run again to plan afresh")

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 from ansible.release import __version__ as ansible_version
 
+from ..kube_objects import account_with_token
 from . import charts, storage_classes
 from .inputs.addons import CHARTED
 from .layout import Layout
@@ -64,27 +65,7 @@ def admin_names(prefix: str) -> tuple[str, str]:
 
 def _admin_account(settings: Settings) -> list[Json]:
     account, secret = admin_names(settings.prefix)
-    rbac, subject = "rbac.authorization.k8s.io", {"kind": "ServiceAccount", "name": account, "namespace": SYSTEM}
-    wanted: list[Json] = [
-        {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": account, "namespace": SYSTEM}},
-        {
-            "apiVersion": "v1",
-            "kind": "Secret",
-            "type": "kubernetes.io/service-account-token",
-            "metadata": {
-                "name": secret,
-                "namespace": SYSTEM,
-                "annotations": {"kubernetes.io/service-account.name": account},
-            },
-        },
-        {
-            "apiVersion": f"{rbac}/v1",
-            "kind": "ClusterRoleBinding",
-            "metadata": {"name": f"{settings.prefix}-cluster-admin-crb"},
-            "roleRef": {"apiGroup": rbac, "kind": "ClusterRole", "name": "cluster-admin"},
-            "subjects": [subject],
-        },
-    ]
+    wanted = account_with_token(SYSTEM, account, secret, f"{settings.prefix}-cluster-admin-crb", "cluster-admin")
     return wanted if settings.create_static_kubeconfig else []
 
 

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, Secret, SecretStr, computed_field
 
-from ..inputs.declare import Text, at_most, must_be
 from . import checks
 from .inputs.account import Identity
 from .inputs.addons import Addons
@@ -15,35 +14,18 @@ from .inputs.cluster import Cluster
 from .inputs.network import Network
 from .inputs.postgres import Postgres
 from .inputs.storage import Storage
+from .inputs.values import Tags
 
 __all__ = ["Identity", "Settings"]
 
 DEFAULT_TAGS = {"project_name": "viya"}
-_TAG_CHARACTERS = "letters, digits, spaces and _ . : / = + - @"
-
-
-def _fits(text: str, length: int) -> bool:
-    return len(text) <= length and all(one.isalnum() or one in " _.:/=+-@" for one in text)
-
-
-TagKey = Annotated[
-    str,
-    must_be(f"1 to 128 {_TAG_CHARACTERS}", lambda key: key and _fits(key, 128)),
-    must_be(
-        "free of the beginnings aws: and groundwork-", lambda key: not key.lower().startswith(("aws:", "groundwork-"))
-    ),
-]
-TagValue = Annotated[Text, must_be(f"up to 256 {_TAG_CHARACTERS}", lambda value: _fits(value, 256))]
 
 
 # The last base's inputs come first in the reference.
 class Settings(Addons, Postgres, Storage, Cluster, Network, Identity):
-    tags: Annotated[
-        dict[TagKey, TagValue],
-        at_most(25),
-        must_be("free of keys that differ only in case", lambda tags: len({key.lower() for key in tags}) == len(tags)),
-        AfterValidator(lambda tags: tags or DEFAULT_TAGS),
-    ] = Field(DEFAULT_TAGS, description="Tags for everything. A change replaces the nodes, a third at a time.")
+    tags: Annotated[Tags, AfterValidator(lambda tags: tags or DEFAULT_TAGS)] = Field(
+        DEFAULT_TAGS, description="Tags for everything. A change replaces the nodes, a third at a time."
+    )
 
     @computed_field  # type: ignore[prop-decorator]
     @cached_property

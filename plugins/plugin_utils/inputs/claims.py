@@ -31,7 +31,7 @@ def rival_among(others: Iterable[tuple[str, Gatherer]], stack: str, claim: str) 
         run = gatherer.settings("groundwork", RunSettings, RunSettings)
         theirs = gatherer.settings(stack, STACKS[stack].settings, STACKS[stack].identity)
         built = identity_of_cluster(gatherer) if gatherer.is_in(GIVES_THE_CLUSTER) else None
-        if run and theirs and claim_of(stack, theirs, run, built) == claim:
+        if run and theirs and claim_of(stack, theirs.beside(built) if built else theirs, run, built) == claim:
             return host
     return None
 
@@ -42,7 +42,7 @@ def identity_of_cluster(gatherer: Gatherer) -> StackInputs | None:
 
 
 def claim_of(stack: str, settings: StackInputs, run: RunSettings, built: StackInputs | None) -> str:
-    if not STACKS[stack].in_cluster:
+    if not (STACKS[stack].in_cluster and settings.is_confined_to_its_cluster):
         return settings.claim
     cluster = built.claim if built else " ".join(filter(None, [run.kubeconfig or "K8S_AUTH_*", run.kube_context]))
     return f"{settings.claim} on the cluster of {cluster}"

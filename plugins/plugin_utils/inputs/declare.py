@@ -10,7 +10,7 @@ from ipaddress import IPv4Network
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Secret, SecretStr, ValidationInfo
 from pydantic.fields import FieldInfo
 
 # How alike two names must be for one to count as a slip for the other.
@@ -23,6 +23,8 @@ class Inputs(BaseModel):
     )
     # Other names for an input, such as the Terraform module's, where ours drops a doubled word.
     aliases: ClassVar[dict[str, str]] = {}
+    # Variables of the same Terraform module that are not ours, and would pass for slips.
+    ignored: ClassVar[tuple[str, ...]] = ()
     # The input, if any, whose variable is the bare prefix: helm_releases, not helm_releases_releases.
     main_input: ClassVar[str] = ""
 
@@ -50,6 +52,13 @@ class Inputs(BaseModel):
 
 
 class StackInputs(Inputs):
+    # False if its names must be unique beyond its cluster too.
+    is_confined_to_its_cluster: ClassVar[bool] = True
+
+    def beside(self, built: Any) -> Self:
+        """These settings, on a host whose cluster the stack with those settings builds."""
+        return self
+
     @property
     def owner(self) -> str:
         raise NotImplementedError
@@ -102,6 +111,12 @@ def one_of(*choices: str) -> Must:
 
 def allowed_by(field: FieldInfo) -> str:
     return ", and ".join(check.allowed for check in field.metadata if isinstance(check, Must))
+
+
+def revealed(options: dict[str, Any]) -> Secret[dict[str, Any]]:
+    """The options that are set, as one secret for the lookup secret_input."""
+    plain = {name: one.get_secret_value() if isinstance(one, SecretStr) else one for name, one in options.items()}
+    return Secret({name: one for name, one in plain.items() if one is not None})
 
 
 def folders_of(info: ValidationInfo) -> list[Path]:

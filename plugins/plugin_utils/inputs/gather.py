@@ -114,7 +114,8 @@ class Gatherer:
         shown = "" if entry.origin else f"{prefix}_"
         where = f"{entry.origin}: " if entry.origin else ""
         known = [*declared.model_fields, *declared.aliases, *([] if entry.origin else ["tfvars"])]
-        if close := difflib.get_close_matches(name.lower().removeprefix(f"{prefix}_"), known, 1, CLOSE):
+        close = difflib.get_close_matches(name.lower().removeprefix(f"{prefix}_"), known, 1, CLOSE)
+        if close and name not in declared.ignored:
             self.problems.append(f"{where}{shown}{entry.name} is not an input. Did you mean {shown}{close[0]}?")
         else:
             self.warnings.append(f"{where}{shown}{entry.name} is not an input of {prefix}, and is ignored.")

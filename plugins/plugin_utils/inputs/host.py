@@ -45,14 +45,15 @@ class Host:
             needed = stack.identity if self._destroy else stack.settings
             if name in groups and (settings := self._gatherer.settings(name, stack.settings, needed)):
                 stacks[name] = settings
-                self._problems += [f"{name}: {problem}" for problem in settings.problems()]
-                self.warnings += [f"{name}: {warning}" for warning in settings.warnings()]
-                self._check_collections(name, settings, has_module)
         run = self._run
         in_cluster = [STACKS[name].in_cluster for name in STACKS if name in groups]
         has_own_cluster = GIVES_THE_CLUSTER in groups or (any(in_cluster) and self._built_in_an_earlier_role())
         built = stacks.get(GIVES_THE_CLUSTER) or (identity_of_cluster(self._gatherer) if has_own_cluster else None)
+        stacks = {name: settings.beside(built) if built else settings for name, settings in stacks.items()}
         for name, settings in stacks.items():
+            self._problems += [f"{name}: {problem}" for problem in settings.problems()]
+            self.warnings += [f"{name}: {warning}" for warning in settings.warnings()]
+            self._check_collections(name, settings, has_module)
             if run and (built or not has_own_cluster):
                 self._check_rivals(name, claim_of(name, settings, run, built), run)
                 self._check_artifacts(Artifacts(run.artifacts_dir, self.name, name), settings.owner)

@@ -67,3 +67,10 @@
         # Or Ansible would merge the lists of several hosts, and lose their order.
         extended: true
         label: "{{ __aws_eks_step.role }}"
+
+- name: Tell the later stacks of the cluster
+  when: "'ipa' in __groundwork_inputs.stacks or __groundwork_stacks is defined"
+  ansible.builtin.set_fact:
+    __aws_eks_platform: >-
+      {{ __aws_eks_settings | groundwork.platform.aws_eks_platform(
+           __aws_eks_facts, aws_network_result.resources, eks_cluster_result, aws_storage_result.resources) }}

@@ -14,3 +14,4 @@
     owner: "{{ __groundwork_inputs.settings[__groundwork_stack].owner }}"
     outputs: "{{ __groundwork_outputs if __groundwork_state == 'present' else {} }}"
     secrets: "{{ __groundwork_secret_outputs | default(omit) }}"
+    handed_over: "{{ __groundwork_handed_over | default(omit) }}"

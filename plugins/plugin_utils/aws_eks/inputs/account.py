@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from pydantic import Field, SecretStr, ValidationInfo, computed_field, field_validator
+from pydantic import Field, Secret, SecretStr, ValidationInfo, computed_field, field_validator
 
-from ...inputs.declare import Lowered, StackInputs, Switch, folders_of, locate, matching, must_be
-from .values import File, Section, aws_id
+from ...inputs.declare import Lowered, StackInputs, Switch, folders_of, locate, matching, must_be, revealed
+from ...inputs.sections import File, Section
+from .values import Region, aws_id
 
 _WITH_AWS = (
     "profile shared_credentials_file shared_credentials_files session_token access_key_id secret_access_key"
@@ -32,9 +33,7 @@ class Identity(Section, StackInputs):
             lambda prefix: not f"{prefix}-".startswith(("aws", "sg-")),
         ),
     ] = Field(description="Begins every name. IAM's are global, so it must be unique in the account.")
-    location: Annotated[Lowered, matching(r"[a-z]{2,4}(-[a-z]+)+-\d+", "a region's name, such as us-east-1")] = Field(
-        "us-east-1", description="The region."
-    )
+    location: Region = Field("us-east-1", description="The region.")
     aws_profile: str | None = Field(None, description="A profile of the AWS configuration. Keys win over it.")
     aws_shared_credentials_file: File = Field(None, description="A credentials file, in place of the usual one.")
     aws_shared_credentials_files: list[str] | None = Field(
@@ -79,6 +78,13 @@ class Identity(Section, StackInputs):
         """Where the Terraform module put the file, and so where people's scripts look."""
         folder = Path("/workspace") if self.iac_tooling == "docker" else Path.cwd()
         return str(folder / f"{self.cluster_name}-kubeconfig.conf")
+
+    @property
+    def aws_sign_in(self) -> Secret[dict[str, Any]]:
+        """The AWS modules' options, for the stacks that follow."""
+        options = {"profile": self.aws_profile, "credentials_files": self.credentials_files}
+        keys = {"secret_key": self.aws_secret_access_key, "session_token": self.aws_session_token}
+        return revealed(options | {"access_key": self.aws_access_key_id} | keys)
 
     def problems(self) -> list[str]:
         problems = []

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, Secret, computed_field
 
 from ...inputs.declare import Lowered, Switch, as_list, at_most, matching, one_of
-from .values import DISKS, Section
+from ...inputs.sections import Section
+from .values import DISKS
 
 # Those that EKS manages, with its names for them.
 MANAGED = {

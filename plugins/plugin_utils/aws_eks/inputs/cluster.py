@@ -9,7 +9,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, computed_field
 
 from ...inputs.declare import Cidr, Switch, Text, Whole, as_list, at_most, between, matching, must_be, one_of
-from .values import Entry, File, InstanceType, RoleArn, Section
+from ...inputs.sections import Entry, File, Section
+from .values import InstanceType, RoleArn
 
 EFFECTS = {"noschedule": "NoSchedule", "noexecute": "NoExecute", "prefernoschedule": "PreferNoSchedule"}
 _NAME = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"

@@ -7,7 +7,8 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from ...inputs.declare import Lowered, Switch, as_list, at_most, matching, one_of
-from .values import Block, Section, Sources, aws_id
+from ...inputs.sections import Section
+from .values import Block, Sources, aws_id
 
 ROLES = ("public", "private", "control_plane", "database")
 DEFAULT_SUBNETS = {

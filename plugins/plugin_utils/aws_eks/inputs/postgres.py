@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field, SecretStr, computed_field
 
 from ...inputs.declare import Lowered, Switch, Text, Whole, at_most, between, matching, must_be, one_of
-from .values import Entry, Section
+from ...inputs.sections import Entry, Section
 
 
 def _is_password(secret: SecretStr) -> object:

@@ -12,7 +12,8 @@ from typing import Annotated
 from pydantic import Field, SecretStr, ValidationInfo, computed_field, field_validator
 
 from ...inputs.declare import Switch, Whole, between, folders_of, locate, matching, must_be, one_of
-from .values import DISKS, InstanceType, Section
+from ...inputs.sections import Section
+from .values import DISKS, InstanceType
 
 THROUGHPUTS = (128, 256, 512, 1024, 2048, 4096)
 _BACKENDS = {("standard", "nfs"): "nfs", ("ha", "nfs"): "efs", ("ha", "efs"): "efs", ("ha", "ontap"): "ontap"}

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import difflib
 from ipaddress import IPv4Network
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationInfo, model_validator
+from pydantic import BeforeValidator
 
-from ...inputs.declare import CLOSE, Cidr, Cidrs, Inputs, Lowered, Must, at_most, folders_of, locate, matching, must_be
+from ...inputs.declare import Cidr, Cidrs, Lowered, Must, Text, at_most, matching, must_be
 
 # The type of disk: its sizes in GiB, and the IOPS that it takes.
 DISKS = {
@@ -20,35 +19,6 @@ DISKS = {
     "sc1": ((125, 16384), None),
     "standard": ((1, 1024), None),
 }
-
-
-class Section(Inputs):
-    """Some of the stack's inputs. Users of other stacks don't pay for building their checks."""
-
-    model_config = ConfigDict(defer_build=True)
-
-
-class Entry(Section):
-    """An entry of a mapping. As in Terraform, null means not set, and a key that we don't know is ignored."""
-
-    model_config = ConfigDict(extra="ignore")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _read_keys(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return {} if given is None else given
-        unknown = sorted(map(str, given.keys() - cls.model_fields.keys()))
-        for key in unknown:
-            if close := difflib.get_close_matches(key.lower(), cls.model_fields, 1, CLOSE):
-                raise ValueError(f"{key} is not one of its keys. Did you mean {close[0]}?")
-        # An empty password is more likely a secret that did not arrive than a wish for a generated one.
-        unset = [
-            key for key, value in given.items() if value is None or (value == "" and "administrator" not in str(key))
-        ]
-        return {key: value for key, value in given.items() if key not in unset} | {"unknown": unknown}
-
-    unknown: list[str] = []  # noqa: RUF012
 
 
 def aws_id(prefix: str) -> Must:
@@ -65,10 +35,6 @@ def disk_problems(where: str, kind: str, size: int, iops: int) -> list[str]:
     return problems
 
 
-def _existing_file(name: str | None, info: ValidationInfo) -> str | None:
-    return name and str(locate(name, folders_of(info)))
-
-
 def _not_blank(value: Any) -> Any:
     if isinstance(value, str) and not value.strip():
         raise ValueError("is empty text. Write [] for nobody")
@@ -77,6 +43,27 @@ def _not_blank(value: Any) -> Any:
 
 RoleArn = Annotated[str | None, matching(r"arn:aws[a-z-]*:iam::\d{12}:role/[\w+=,.@/-]+", "an IAM role's ARN")]
 InstanceType = Annotated[Lowered, matching(r"[a-z0-9-]+\.[a-z0-9-]+", "an instance type, such as m6in.xlarge")]
-File = Annotated[str | None, AfterValidator(_existing_file)]
 Block = Annotated[Cidr, must_be("a block of /16 to /28", lambda cidr: 16 <= IPv4Network(cidr).prefixlen <= 28)]
 Sources = Annotated[Cidrs | None, BeforeValidator(_not_blank), at_most(40)]
+
+_TAG_CHARACTERS = "letters, digits, spaces and _ . : / = + - @"
+
+
+def _fits(text: str, length: int) -> bool:
+    return len(text) <= length and all(one.isalnum() or one in " _.:/=+-@" for one in text)
+
+
+TagKey = Annotated[
+    str,
+    must_be(f"1 to 128 {_TAG_CHARACTERS}", lambda key: key and _fits(key, 128)),
+    must_be(
+        "free of the beginnings aws: and groundwork-", lambda key: not key.lower().startswith(("aws:", "groundwork-"))
+    ),
+]
+TagValue = Annotated[Text, must_be(f"up to 256 {_TAG_CHARACTERS}", lambda value: _fits(value, 256))]
+Tags = Annotated[
+    dict[TagKey, TagValue],
+    at_most(25),
+    must_be("free of keys that differ only in case", lambda tags: len({key.lower() for key in tags}) == len(tags)),
+]
+Region = Annotated[Lowered, matching(r"[a-z]{2,4}(-[a-z]+)+-\d+", "a region's name, such as us-east-1")]

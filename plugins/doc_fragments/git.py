@@ -1,0 +1,86 @@
+# Written by `make generate`. Change the declaration, not this.
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options:
+  owner:
+    description: Whose resources these are. Each carries it as C(groundwork-owner).
+    type: str
+    required: true
+  state:
+    description: V(absent) deletes everything of this owner and part, and needs no O(allow_delete).
+    type: str
+    default: present
+    choices:
+      - present
+      - absent
+  phase:
+    description: V(plan) only reads, and returns C(refusals) where the others fail. V(apply) only creates
+      and updates. V(prune) only deletes. V(all) applies, then prunes.
+    type: str
+    default: all
+    choices:
+      - all
+      - plan
+      - apply
+      - prune
+  planned:
+    description: The C(changes) of an earlier plan. If given, any other change is refused.
+    type: list
+    elements: dict
+  adopt:
+    description: Take over a resource that has a wanted name and no owner.
+    type: bool
+    default: false
+  allow_delete:
+    description: Keys of resources that may lose data or nodes in this call.
+    type: list
+    elements: str
+    default: []
+  wait_timeout:
+    description: Seconds that each wait may take.
+    type: int
+    default: 1200
+  url:
+    description: The repository, as C(ssh://USER@HOST/PATH), C(USER@HOST:PATH), C(https://HOST/PATH) or
+      a local path.
+    type: str
+    required: true
+  branch:
+    description: Without it, the repository's default. It must exist, unless the repository is empty.
+    type: str
+  username:
+    description: For HTTPS. Without it, the one in O(url), else V(git), which suits most tokens.
+    type: str
+  password:
+    description: For HTTPS, a password or a token. Without it, the user's credential helpers apply.
+    type: str
+  ca_file:
+    description: For HTTPS, the certificate authorities to trust.
+    type: path
+  ssh_key_file:
+    description: A private key. Without one, the user's SSH agent and configuration apply.
+    type: path
+  ssh_key:
+    description: The text of a private key, in place of O(ssh_key_file).
+    type: str
+  known_hosts_file:
+    description: The server's keys, in place of the user's own. They are always checked.
+    type: path
+  known_hosts:
+    description: Lines of such a file.
+    type: str
+attributes:
+  check_mode:
+    description: Lists what would change, and writes nothing.
+    support: full
+  diff_mode:
+    description: Shows each change, with old and new values.
+    support: full
+  idempotent:
+    description: A second call changes nothing.
+    support: full
+requirements:
+  - git
+"""

@@ -1,0 +1,106 @@
+"""Argo CD's own objects: applications, projects and the Secrets that register clusters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..kube import labels
+from ..kube.catalog import Catalog, annotations_of, title
+from ..kube.cluster import Object
+from ..kube.objects import KubeObject
+from ..kube.readiness import value_at
+from ..kube.secrets import decoded
+from ..reconcile.differences import Difference
+from ..reconcile.model import Change, Found, Scope, Want
+from ..waiting import NotYet, Waiter
+
+API = "argoproj.io/v1alpha1"
+APPLICATION = "Application"
+KINDS = ((API, APPLICATION), (API, "AppProject"), ("v1", "Secret"))
+SECRET_TYPE = "argocd.argoproj.io/secret-type"
+# Asks Argo CD to look at Git now. It removes the annotation when it has.
+REFRESH = "argocd.argoproj.io/refresh"
+# Makes Argo CD delete what an application deployed, before the application itself goes.
+CASCADE = "resources-finalizer.argocd.argoproj.io"
+
+
+class ArgoObject(KubeObject):
+    def __init__(self, catalog: Catalog, scope: Scope, wanted: Sequence[Object], *, cluster_is_gone: bool) -> None:
+        super().__init__(catalog, scope, wanted)
+        self._cluster_is_gone = cluster_is_gone
+        self._namespace = self._cluster.params["namespace"]
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        # Argo CD writes these two while it works.
+        found = [one for one in super().compare(have, want) if one.path[0] != "operation" and REFRESH not in one.path]
+        if have.data["kind"] != APPLICATION:
+            return found
+        if self._cluster.params["refresh"]:
+            revision = value_at(have.data, ("status", "sync", "revision"))
+            return [*found, Difference(("synced to",), revision, "the new commit")]
+        trouble = _trouble(have.data)
+        return [*found, Difference(("ready",), trouble, "waited for", minor=True)] if trouble else found
+
+    def objections(self, change: Change) -> list[str]:
+        return super().objections(change) + (self._twins(change.key) if change.action == "create" else [])
+
+    def loss(self, change: Change) -> str:
+        if change.action == "delete" and change.have and change.have.data["kind"] == APPLICATION:
+            return "would be deleted with all that it deployed"
+        return ""
+
+    def update(self, have: Found, want: Want) -> Found:
+        found = super().update(have, want)
+        if found.data["kind"] != APPLICATION:
+            return found
+        # Or the status that we wait for could be the one from before the change.
+        self._cluster.patch(self._path(found), {"metadata": {"annotations": {REFRESH: "normal"}}})
+
+        def synced_and_healthy() -> Found:
+            live = self._catalog.live(found.data) or {"metadata": {}}
+            if trouble := "Argo CD has not looked at it yet" if REFRESH in annotations_of(live) else _trouble(live):
+                raise NotYet(trouble)
+            return self._found(live)
+
+        waiter = Waiter(self._timeout, self._cluster.runtime.progress)
+        return waiter.until(f"{title(found.data)} to be synced and healthy", synced_and_healthy)
+
+    def rank(self, found: Found) -> int:
+        # Argo CD needs the registration to clear a cluster, and gives up on a dead one only once that is removed.
+        return {APPLICATION: 2, "AppProject": 1, "Secret": 3 if self._cluster_is_gone else 0}[found.data["kind"]]
+
+    def prepare_deletion(self, found: Found) -> None:
+        finalizers = found.data["metadata"].get("finalizers", [])
+        if found.data["kind"] == APPLICATION and found.usable and not any(CASCADE in one for one in finalizers):
+            self._cluster.patch(self._path(found), {"metadata": {"finalizers": [*finalizers, CASCADE]}})
+
+    def _path(self, found: Found) -> str:
+        return str(self._catalog.path(found.data))
+
+    def _labelled(self) -> list[Object]:
+        """Only in Argo CD's namespace, which may be all that the caller can see of that cluster."""
+        return [one for kind in KINDS for one in self._listed(*kind, labels.selector(self._scope))]
+
+    def _listed(self, api_version: str, name: str, selector: str) -> list[Object]:
+        kind = self._catalog.kind(api_version, name)
+        items = self._cluster.items(kind.path(self._namespace), labelSelector=selector) if kind else []
+        return [one | {"apiVersion": api_version, "kind": name} for one in items]
+
+    def _twins(self, key: str) -> list[str]:
+        server = self._wanted[key].get("stringData", {}).get("server")
+        return [
+            f"{title(one)} already registers {server}. Delete it, or don't have the cluster registered here"
+            for one in (self._listed("v1", "Secret", f"{SECRET_TYPE}=cluster") if server else [])
+            if decoded(one.get("data", {}).get("server", "")).rstrip("/") == server.rstrip("/")
+        ]
+
+
+def _trouble(application: Object) -> str:
+    status = application.get("status") or {}
+    sync, health = (value_at(status, (part, "status")) or "unknown" for part in ("sync", "health"))
+    if (sync, health) == ("Synced", "Healthy"):
+        return ""
+    operation = status.get("operationState") or {}
+    reasons = [f"{one['type']}: {one.get('message')}" for one in status.get("conditions") or []]
+    reasons += [operation.get("message", "")] if operation.get("phase") in ("Failed", "Error", "Running") else []
+    return "; ".join([f"sync is {sync} and health is {health}", *reasons])

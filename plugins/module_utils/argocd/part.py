@@ -1,0 +1,112 @@
+"""The argocd_objects module."""
+
+from __future__ import annotations
+
+import json
+
+from ..errors import GroundworkError
+from ..kube import target
+from ..kube.catalog import Catalog
+from ..kube.cluster import Object, connected
+from ..kube.conditions import is_object
+from ..kube.go_yaml import check_size
+from ..kube.labels import scope_of
+from ..kube.objects import key_of
+from ..kube.options import COMMON_OPTIONS
+from ..kube.secrets import decoded, secret_path
+from ..operation import Operation, Params, Result, Runtime, option
+from ..reconcile.model import Want
+from ..reconcile.run import RETURNS, Part, reconcile
+from ..reconcile.values import UNKNOWN
+from .objects import API, APPLICATION, KINDS, SECRET_TYPE, ArgoObject
+
+OPTIONS = {
+    "namespace": option("str", "Argo CD's namespace.", required=True),
+    "objects": option("list", "The Applications and AppProjects of this part.", elements="dict"),
+    "registration": option(
+        "dict",
+        "Registers O(target) with Argo CD.",
+        options={
+            "name": option("str", "The cluster's name in Argo CD.", required=True),
+            "server": option("str", "The URL at which Argo CD reaches it.", required=True),
+            "token_namespace": option("str", "The namespace of that Secret.", default="kube-system", no_log=False),
+            "token_secret": option(
+                "str", "The Secret in O(target) with a service account's token.", required=True, no_log=False
+            ),
+        },
+    ),
+    "target": option(
+        "dict",
+        "The cluster that is deployed to. The other connection options name the one on which Argo CD runs.",
+        options={name: target.OPTIONS[name] for name in ("kubeconfig", "context")},
+        apply_defaults=True,
+    ),
+    "refresh": option("bool", "Git has changed: have the applications synced now, and wait for that.", default=False),
+}
+
+
+def work(params: Params, runtime: Runtime) -> Result:
+    present = params["state"] == "present"
+    objects = _checked(params["objects"]) if present else []
+    if present and params["registration"]:
+        objects = [_registration(params, runtime), *objects]
+    objects = [one | {"metadata": one["metadata"] | {"namespace": params["namespace"]}} for one in objects]
+    with connected(params, runtime) as cluster:
+        catalog, scope = Catalog(cluster), scope_of(params["owner"], params["part"])
+        kind = ArgoObject(catalog, scope, objects, cluster_is_gone=params["target"]["kubeconfig"] == UNKNOWN)
+        first = tuple(key_of(one) for one in objects if one["kind"] != APPLICATION)
+        wants = [Want(kind, key_of(one), key_of(one), after=() if key_of(one) in first else first) for one in objects]
+        part = Part([kind], wants, refusals=_missing(catalog, params) if objects else [])
+        return reconcile(part, params | {"wait": True}, runtime)
+
+
+def _checked(objects: list[Object]) -> list[Object]:
+    check_size("objects", objects)
+    for index, one in enumerate(objects):
+        if not is_object(one) or (one["apiVersion"], one["kind"]) not in KINDS[:2]:
+            raise GroundworkError(f"objects[{index}] must be an Application or AppProject of {API}, with a name.")
+    return objects
+
+
+def _missing(catalog: Catalog, params: Params) -> list[str]:
+    cluster, namespace = catalog.cluster, params["namespace"]
+    if not cluster.exists:
+        return []
+    if not all(catalog.kind(*kind) for kind in KINDS):
+        return [f"{params['part']}: Argo CD is not installed on {cluster.server}. Name the cluster on which it runs"]
+    # A role in a namespace can grant this too.
+    if not cluster.get(f"/api/v1/namespaces/{namespace}"):
+        return [f"{params['part']}: Argo CD's namespace {namespace} does not exist on {cluster.server}"]
+    return []
+
+
+def _registration(params: Params, runtime: Runtime) -> Object:
+    given = params["registration"]
+    with connected(params | dict.fromkeys(target.OPTIONS) | params["target"], runtime) as cluster:
+        data = (cluster.get(secret_path(given["token_namespace"], given["token_secret"])) or {}).get("data") or {}
+    config = f"{UNKNOWN} {given['token_namespace']}/{given['token_secret']}"
+    if data.get("token") and data.get("ca.crt"):
+        trust = {"insecure": False, "caData": data["ca.crt"]}
+        config = json.dumps({"bearerToken": decoded(data["token"]), "tlsClientConfig": trust})
+    return {
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {"name": f"cluster-{given['name'].lower()}", "labels": {SECRET_TYPE: "cluster"}},
+        "stringData": {"name": given["name"], "server": given["server"], "config": config},
+    }
+
+
+OPERATION = Operation(
+    "Declare a cluster, its project and its applications to Argo CD",
+    (
+        "They are Kubernetes objects on Argo CD's own cluster, so no login to Argo CD is needed. Each application is"
+        " waited for until it is synced and healthy.",
+        "An application is deleted with all that it deployed, and before its project and its cluster. That needs"
+        " O(allow_delete).",
+        "Its keys are those of M(groundwork.platform.kube_objects).",
+    ),
+    COMMON_OPTIONS | OPTIONS,
+    work,
+    RETURNS,
+    {"required_if": [("state", "present", ("objects",))]},
+)

@@ -1,0 +1,111 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: argocd_objects
+short_description: Declare a cluster, its project and its applications to Argo CD
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - They are Kubernetes objects on Argo CD's own cluster, so no login to Argo CD is needed. Each application
+    is waited for until it is synced and healthy.
+  - An application is deleted with all that it deployed, and before its project and its cluster. That
+    needs O(allow_delete).
+  - Its keys are those of M(groundwork.platform.kube_objects).
+extends_documentation_fragment:
+  - groundwork.platform.kube
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  namespace:
+    description: Argo CD's namespace.
+    type: str
+    required: true
+  objects:
+    description: The Applications and AppProjects of this part.
+    type: list
+    elements: dict
+  registration:
+    description: Registers O(target) with Argo CD.
+    type: dict
+    suboptions:
+      name:
+        description: The cluster's name in Argo CD.
+        type: str
+        required: true
+      server:
+        description: The URL at which Argo CD reaches it.
+        type: str
+        required: true
+      token_namespace:
+        description: The namespace of that Secret.
+        type: str
+        default: kube-system
+      token_secret:
+        description: The Secret in O(target) with a service account's token.
+        type: str
+        required: true
+  target:
+    description: The cluster that is deployed to. The other connection options name the one on which Argo
+      CD runs.
+    type: dict
+    suboptions:
+      kubeconfig:
+        description: A kubeconfig, as a path or a mapping. Without it and O(host), the C(K8S_AUTH_*) variables
+          of kubernetes.core are used. E(KUBECONFIG) and C(~/.kube/config) never are.
+        type: raw
+      context:
+        description: The context to use. It is needed if the kubeconfig has several.
+        type: str
+  refresh:
+    description: 'Git has changed: have the applications synced now, and wait for that.'
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Have Argo CD deploy a folder of a repository
+  groundwork.platform.argocd_objects:
+    owner: shop
+    part: argocd
+    kubeconfig: "{{ argocd_kubeconfig }}"
+    namespace: argocd
+    objects:
+      - apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        metadata: {name: shop}
+        spec:
+          project: default
+          source: {repoURL: "https://git.example.com/deployments.git", path: shop, targetRevision: main}
+          destination: {name: in-cluster, namespace: shop}
+          syncPolicy: {automated: {prune: true}}
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+"""
+
+from ..module_utils.argocd.part import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

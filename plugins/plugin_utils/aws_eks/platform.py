@@ -1,0 +1,45 @@
+"""What a later stack is told of the cluster."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...module_utils.reconcile.values import UNKNOWN
+from .layout import Layout, one_for_each_zone
+from .settings import Settings
+
+Json = dict[str, Any]
+
+
+def platform(settings: Settings, facts: Json, network: Json, cluster: Json, storage: Json) -> Json:
+    """The cluster, its network and its nodes' roles, for the stacks that follow."""
+    layout, made = Layout(settings, facts, network), cluster["resources"]
+
+    def role(pool: str) -> str:
+        return (settings.workers_iam_role_arn or made[f"role/nodes/{pool}"]["arn"]).rpartition("/")[2]
+
+    pools = [
+        {
+            "name": name,
+            "role": role(name),
+            "labels": pool["node_labels"],
+            "max_nodes": pool["max_nodes"],
+            "pods_get_its_role": pool["metadata_http_endpoint"] == "enabled"
+            and (pool["metadata_http_put_response_hop_limit"] > 1 or pool["metadata_http_tokens"] == "optional"),
+        }
+        for name, pool in settings.pools.items()
+    ]
+    return {
+        "name": settings.cluster_name,
+        "version": cluster["access"]["version"],
+        "server": made["control_plane"]["endpoint"],
+        "is_new": made["control_plane"]["endpoint"] == UNKNOWN,
+        "vpc_id": layout.vpc_id,
+        "private_subnets": layout.ids(one_for_each_zone(layout.own["private"])),
+        "public_subnets": layout.ids(one_for_each_zone(layout.own["public"])),
+        "security_group": layout.group_ids("workers")[0],
+        "roles": list(dict.fromkeys(pool["role"] for pool in pools)),
+        "pools": pools,
+        "addons": list(settings.addons),
+        "efs_id": storage.get("efs/shared", {}).get("id"),
+    }

@@ -1,0 +1,46 @@
+"""The pieces of a stack with many inputs."""
+
+from __future__ import annotations
+
+import difflib
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, ConfigDict, ValidationInfo, model_validator
+
+from .declare import CLOSE, Inputs, folders_of, locate
+
+
+class Section(Inputs):
+    """Some of the stack's inputs. Users of other stacks don't pay for building their checks."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class Entry(Section):
+    """An entry of a mapping. As in Terraform, null means not set, and a key that we don't know is ignored."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return {} if given is None else given
+        unknown = sorted(map(str, given.keys() - cls.model_fields.keys()))
+        for key in unknown:
+            if close := difflib.get_close_matches(key.lower(), cls.model_fields, 1, CLOSE):
+                raise ValueError(f"{key} is not one of its keys. Did you mean {close[0]}?")
+        # An empty password is more likely a secret that did not arrive than a wish for a generated one.
+        unset = [
+            key for key, value in given.items() if value is None or (value == "" and "administrator" not in str(key))
+        ]
+        return {key: value for key, value in given.items() if key not in unset} | {"unknown": unknown}
+
+    unknown: list[str] = []  # noqa: RUF012
+
+
+def _existing_file(name: str | None, info: ValidationInfo) -> str | None:
+    return name and str(locate(name, folders_of(info)))
+
+
+File = Annotated[str | None, AfterValidator(_existing_file)]

@@ -1,0 +1,71 @@
+"""What Argo CD is told: the cluster, its project, and the application that deploys the folder in Git."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...module_utils.argocd.objects import API, APPLICATION
+from ..kube_objects import manifest
+from .facts import Facts
+from .objects import ARGO_ACCOUNT
+from .settings import Settings
+
+Json = dict[str, Any]
+
+# Argo CD's name for the cluster on which it runs.
+OWN_CLUSTER = "in-cluster"
+
+
+def deployment(settings: Settings, facts: Facts) -> Json:
+    """The options of argocd_objects."""
+    if not settings.argo_enabled:
+        return {"objects": []}
+    if not settings.argo_register:
+        return {"objects": [_parent(settings)]}
+    return {
+        "objects": [_project(settings, facts), _parent(settings)],
+        "registration": {"name": settings.dotted_name, "server": facts.server, "token_secret": ARGO_ACCOUNT},
+    }
+
+
+def parent_name(settings: Settings) -> str:
+    return f"{settings.full_name}-deploy-ipa"
+
+
+def _url(settings: Settings) -> str | None:
+    return settings.argo_repo_url or settings.repository_url
+
+
+def _parent(settings: Settings) -> Json:
+    source = {"repoURL": _url(settings), "path": settings.argo_path, "targetRevision": settings.argo_branch or "HEAD"}
+    return manifest(API, APPLICATION, parent_name(settings), settings.argo_namespace, labels={"test": "true"}) | {
+        "spec": {
+            "project": settings.project,
+            # What is false or empty is left out: Argo CD drops it when it rewrites the object.
+            "source": source,
+            "destination": {"name": OWN_CLUSTER, "namespace": settings.argo_namespace},
+            "syncPolicy": {
+                "automated": {"prune": True, "selfHeal": True},
+                "syncOptions": ["ServerSideApply=true", "CreateNamespace=true"],
+            },
+        }
+    }
+
+
+def _project(settings: Settings, facts: Facts) -> Json:
+    name, extra = settings.project, [one["repo"] for one in settings.extra_applications]
+    sources = [_url(settings), settings.repo, settings.smoketest_repo, *extra, *settings.argo_more_repos]
+    rights = [f"p, proj:{name}:admin, applications, *, {name}/*, allow"]
+    admins = {"name": "admin", "groups": settings.argo_admin_groups, "policies": rights}
+    spec = {
+        "description": f"The applications of {settings.dotted_name}",
+        "sourceRepos": list(dict.fromkeys(filter(None, sources))),
+        "destinations": [
+            {"server": facts.server, "namespace": "*"},
+            {"name": OWN_CLUSTER, "namespace": settings.argo_namespace},
+        ],
+        "clusterResourceWhitelist": [{"group": "*", "kind": "*"}],
+    }
+    return manifest(API, "AppProject", name, settings.argo_namespace) | {
+        "spec": spec | ({"roles": [admins]} if settings.argo_admin_groups else {})
+    }

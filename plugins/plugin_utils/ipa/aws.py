@@ -1,0 +1,77 @@
+"""What the stack wants of AWS."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...module_utils.reconcile.values import UNKNOWN
+from .facts import Facts
+from .settings import Identity, Settings
+
+Json = dict[str, Any]
+
+# ZeroSSL's certificates are Sectigo's. The others are ACM's.
+ISSUERS = ["sectigo.com", "amazontrust.com", "amazon.com", "amazonaws.com", "awstrust.com"]
+RULE_GROUPS = [f"AWSManagedRules{name}" for name in ("UnixRuleSet", "KnownBadInputsRuleSet", "AmazonIpReputationList")]
+
+
+def backups(settings: Settings, facts: Facts) -> Json:
+    """The options of aws_buckets."""
+    bucket = {"key": "pgbackup", "name": settings.bucket_name, "existing": settings.bucket_type == "load"}
+    return {
+        "keys": [{"key": "main", "name": f"{settings.full_name}-ipa", "id": settings.existing_kms_key}],
+        "buckets": [bucket | {"kms_key": "main"}],
+    }
+
+
+def storage(settings: Settings, facts: Facts) -> Json:
+    """The options of aws_storage."""
+    subnets = facts.cluster["private_subnets"]
+    placed = {"security_groups": [facts.cluster["security_group"]], "kms_key": facts.kms_key_arn}
+
+    def efs(key: str, name: str, brought: str | None) -> Json:
+        return {"key": key} | (
+            {"id": brought} if brought else placed | {"name": name, "subnets": subnets, "encrypted": True}
+        )
+
+    wanted: Json = {"efs": [], "lustre": []}
+    if settings.include_efs and (settings.efs_id or not facts.cluster["efs_id"]):
+        wanted["efs"].append(efs("shared", settings.efs_filesystem_name or settings.label, settings.efs_id))
+    if settings.local_registry_enabled:
+        point = {"key": "main", "path": "/registry", "uid": 1000, "gid": 1000, "permissions": "0777"}
+        registry = efs("registry", f"{settings.label}-local-registry", settings.registry_efs_id)
+        wanted["efs"].append(registry | {"access_points": [point | {"id": settings.registry_access_point_id}]})
+    if settings.include_fsx and settings.fsx_rwx_id:
+        wanted["lustre"].append({"key": "shared", "id": settings.fsx_rwx_id})
+    elif settings.include_fsx:
+        size = {"capacity": settings.storage_capacity, "throughput": settings.per_unit_storage_throughput}
+        where = {"key": "shared", "name": settings.label, "subnet": next(iter(subnets), UNKNOWN)}
+        wanted["lustre"].append(where | placed | size | {"deployment_type": settings.fsx_deployment_type})
+    return wanted
+
+
+def zones(identity: Identity) -> Json:
+    """Where our records are, if anywhere. With static certificates there may still be some from before."""
+    if not identity.is_alternate_account_domain:
+        return {"zone_names": [identity.zone_name]}
+    labels = identity.dns_name.split(".")
+    endings = [".".join(labels[-count:]) for count in range(2, len(labels) + 1)]
+    return {"zone_names": [identity.alternate_zone_name] if identity.alternate_zone_name else endings}
+
+
+def is_in_its_zone(settings: Settings) -> bool:
+    return any(f".{settings.dns_name}".endswith(f".{name}") for name in zones(settings)["zone_names"])
+
+
+def edge(settings: Settings, facts: Facts) -> Json:
+    """The options of aws_edge."""
+    wanted, in_route53 = zones(settings), not settings.use_static_ssl_certificates
+    if not in_route53:
+        wanted["zone_required"] = False
+    if in_route53 and not settings.is_alternate_account_domain and is_in_its_zone(settings):
+        wanted["caa"] = {"name": settings.dns_name, "issuers": ISSUERS}
+    if settings.enable_waf:
+        wanted["certificate"] = {"domain": settings.dns_name, "id": settings.acm_arn}
+        acl = {"name": f"{settings.label}-wafv2", "managed_rule_groups": RULE_GROUPS}
+        wanted["web_acl"] = acl | {"id": settings.waf_acl_arn}
+    return wanted

@@ -1,0 +1,87 @@
+"""What the inputs, aws_eks and the parts that have run say about the world. In a plan, any of it may be unknown."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .settings import Settings
+
+Json = dict[str, Any]
+
+
+class Facts:
+    def __init__(self, settings: Settings, known: Json) -> None:
+        self._settings, self._known = settings, known
+        own_role = [settings.node_role_name] if settings.node_role_name else []
+        given = {
+            "name": settings.label,
+            "version": settings.k8s_version,
+            "server": known.get("server"),
+            "vpc_id": settings.vpc_id or "",
+            "private_subnets": settings.private_subnet_ids,
+            "public_subnets": settings.public_subnet_ids,
+            "security_group": settings.security_group_id,
+            "roles": own_role,
+            "pools": [],
+            "efs_id": None,
+        }
+        self.cluster: Json = given | (known.get("cluster") or {})
+        self.cluster_name: str = settings.cluster_name or self.cluster["name"]
+        self.server: str = settings.kubernetes_host or self.cluster["server"]
+        self.k8s_version: str = settings.k8s_version if "k8s_version" in settings.given else self.cluster["version"]
+
+    @property
+    def postgres_pools(self) -> list[Json]:
+        return [pool for pool in self.cluster["pools"] if pool["labels"].get("node_group") == "pgo-workers"]
+
+    @property
+    def postgres_role(self) -> str | None:
+        return next(iter([pool["role"] for pool in self.postgres_pools] + self.cluster["roles"]), None)
+
+    @property
+    def kms_key_arn(self) -> str | None:
+        return self._made("backups", "key/main").get("arn", self._settings.existing_kms_key)
+
+    @property
+    def bucket(self) -> str | None:
+        """Without AWS, only one that the user names."""
+        return (
+            self._settings.bucket_name if self._settings.uses_aws else self._settings.pgbackup_s3_bucket_name_override
+        )
+
+    @property
+    def efs_id(self) -> str | None:
+        return self._made("storage", "efs/shared").get("id", self.cluster["efs_id"])
+
+    @property
+    def lustre(self) -> Json:
+        return self._made("storage", "lustre/shared")
+
+    @property
+    def registry_volume(self) -> str:
+        return "::".join(self._made("storage", key)["id"] for key in ("efs/registry", "efs/registry/access_point/main"))
+
+    @property
+    def certificate_arn(self) -> str | None:
+        return self._made("edge", "certificate").get("arn", self._settings.acm_arn)
+
+    @property
+    def web_acl_arn(self) -> str | None:
+        return self._made("edge", "web_acl").get("arn")
+
+    @property
+    def zone(self) -> Json:
+        return self._known.get("zone") or {}
+
+    def from_vault(self, key: str, field: str) -> Any:
+        """A reference, which the module that needs the secret resolves."""
+        return self._known["vault"][key][field]
+
+    def copy_from_git(self, path: str) -> str | None:
+        return self._known.get("copies", {}).get(path)
+
+    def generated(self, release: str, path: str) -> Any:
+        return self._known.get("generated", {}).get(release, {}).get(path)
+
+    def _made(self, part: str, key: str) -> Json:
+        return self._known.get(part, {}).get(key, {})

@@ -1,0 +1,97 @@
+"""The files in Git: people's values, and the applications that Argo CD finds there."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...module_utils.argocd.objects import API, APPLICATION, CASCADE
+from ...module_utils.kube.go_yaml import readable
+from ..kube_objects import manifest
+from . import application_values
+from .facts import Facts
+from .releases import CRDS_FILE, PRE_REQS_FILE
+from .settings import Settings
+
+Json = dict[str, Any]
+
+VAULT_PATH = "avp.kubernetes.io/path"
+
+
+def files(settings: Settings, facts: Facts) -> Json:
+    """The options of git_files."""
+    if not settings.argo_enabled:
+        return {"files": []}
+    once = {
+        "helm/alb.values": application_values.edge(settings, facts),
+        "ipa_application.yaml": _ipa(settings, facts),
+        **({"ipa_smoketest.yaml": _smoke_tests(settings, facts)} if settings.smoketest_enabled else {}),
+    }
+    texts = {CRDS_FILE: settings.crds_values_yaml_b64, PRE_REQS_FILE: settings.pre_reqs_values_yaml_b64}
+    texts |= {path: readable(content) for path, content in once.items()}
+    wanted = [
+        {"path": path, "content": text, "once": True, "yaml": True, "guarded": path == "ipa_application.yaml"}
+        for path, text in texts.items()
+    ]
+    wanted += [
+        {"path": f"{one['name']}_application.yaml", "content": readable(_extra(settings, facts, one))}
+        | {"yaml": True, "guarded": True}
+        for one in settings.extra_applications
+    ]
+    return {"files": wanted, "overwrite": [path for path in settings.git_overwrite if path in texts]}
+
+
+def _ipa(settings: Settings, facts: Facts) -> Json:
+    values = {"HELM_TF_COD_VALUES": readable(application_values.application(settings, facts))}
+    source = _source(
+        settings, facts, settings.repo, "ipa", settings.version, "ipa", values | {"HELM_VALUES": settings.values}
+    )
+    one = _own(settings, facts, "ipa", source, wave=-2)
+    # The autoscalers set these.
+    one["spec"]["ignoreDifferences"] = [{"group": "apps", "kind": "Deployment", "jsonPointers": ["/spec/replicas"]}]
+    return one
+
+
+def _smoke_tests(settings: Settings, facts: Facts) -> Json:
+    repository, values = settings.smoketest_repo or settings.repo, readable(application_values.smoke_tests(settings))
+    source = _source(
+        settings, facts, repository, "cod-smoketests", settings.smoketest_version, "run", {"HELM_VALUES": values}
+    )
+    return _own(settings, facts, "smoketest", source, wave=2)
+
+
+def _own(settings: Settings, facts: Facts, name: str, source: Json, *, wave: int) -> Json:
+    notes = {
+        VAULT_PATH: f"{settings.vault_argo_mount}/data/{settings.vault_deploy_path}",
+        "argocd.argoproj.io/sync-wave": str(wave),
+    }
+    place = {"name": "cod", "namespace": "default", "createNamespace": True}
+    return _application(settings, facts, f"{settings.dotted_name}-{name}".lower(), place, notes, source)
+
+
+def _extra(settings: Settings, facts: Facts, given: Json) -> Json:
+    chart = (given["repo"], given["chart"], given["version"], given["name"])
+    notes = {"argocd.argoproj.io/compare-options": "ServerSideDiff=true"}
+    notes |= {VAULT_PATH: given["vaultPath"]} if given["vaultPath"] else {}
+    source = _source(settings, facts, *chart, {"HELM_VALUES": given["values"]})
+    return _application(settings, facts, f"{settings.full_name}-{given['name']}", given, notes, source)
+
+
+def _application(settings: Settings, facts: Facts, name: str, place: Json, notes: Json, source: Json) -> Json:
+    labels = {"app": place["name"], "account": settings.aws_account, "region": settings.region, "name": settings.label}
+    options = [f"CreateNamespace={str(place['createNamespace']).lower()}", "ServerSideApply=true"]
+    return manifest(API, APPLICATION, name, labels=labels, annotations=notes, finalizers=[CASCADE]) | {
+        "spec": {
+            "project": settings.project,
+            "destination": {"server": facts.server, "namespace": place["namespace"]},
+            "syncPolicy": {"automated": {"prune": True}, "syncOptions": options},
+            "source": source,
+        }
+    }
+
+
+def _source(
+    settings: Settings, facts: Facts, repository: str, chart: str, version: str, release: str, values: Json
+) -> Json:
+    variables = {"KUBE_VERSION": facts.k8s_version, "RELEASE_NAME": release} | values
+    plugin = {"name": settings.argo_plugin, "env": [{"name": name, "value": one} for name, one in variables.items()]}
+    return {"repoURL": repository, "chart": chart, "targetRevision": version, "plugin": plugin}

@@ -1,0 +1,82 @@
+"""The kinds of value that several of the stack's inputs take."""
+
+from __future__ import annotations
+
+import base64
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from ....module_utils.errors import GroundworkError
+from ....module_utils.kube.go_yaml import check_size, mappings_in, readable
+from ...inputs.declare import Lowered, matching
+
+MAX_CHARACTERS = 2 * 1024 * 1024
+_LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
+
+
+def from_base64(text: str) -> str:
+    """Also as `base64` wraps it, and as an editor on Windows saved what went into it."""
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError("is over 2 MB")
+    packed = "".join(text.split()).rstrip("=")
+    try:
+        content = base64.b64decode(packed + "=" * (-len(packed) % 4), validate=True)
+    except ValueError:
+        raise ValueError("is not base64") from None
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise ValueError("is not the base64 of UTF-8 text") from None
+
+
+def values_text(given: Any) -> str:
+    if not isinstance(given, str | dict):
+        raise ValueError("must be the base64 of YAML, or a mapping")
+    try:
+        check_size("it", given)
+        return from_base64(given) if isinstance(given, str) else readable(given)
+    except GroundworkError as error:
+        raise ValueError(str(error)) from None
+
+
+def as_values(text: str) -> str:
+    try:
+        mappings_in("the decoded text", text)
+    except GroundworkError as error:
+        raise ValueError(str(error)) from None
+    return text
+
+
+def without_the_workaround(text: str) -> str:
+    """The Terraform module embeds only the first line, unless people indent the others by twelve spaces."""
+    first, _, rest = text.partition("\n")
+    if first.startswith(" ") or not all(line.startswith(" " * 12) for line in rest.splitlines() if line.strip()):
+        return text
+    return text[: len(first) + 1] + re.sub(r"(?m)^ {12}", "", rest)
+
+
+def _not_a_fraction(value: Any) -> Any:
+    if isinstance(value, float):
+        raise ValueError("must be in quotes, or 1.10 is read as 1.1")
+    return value
+
+
+# Before its own validator, so that the text is kept with its white space.
+Values = Annotated[Any, BeforeValidator(values_text), AfterValidator(as_values)]
+Version = Annotated[str, BeforeValidator(_not_a_fraction), matching(r"[ -~]{1,128}", "a version or a range")]
+Word = Annotated[
+    str, matching(r"[A-Za-z0-9]([A-Za-z0-9-]{0,38}[A-Za-z0-9])?", "up to 40 letters, digits and inner hyphens")
+]
+KubeName = Annotated[str, matching(_LABEL, "up to 63 lower-case letters, digits and inner hyphens")]
+DottedName = Annotated[str, matching(rf"{_LABEL}(\.{_LABEL})*", "the name of a Kubernetes object")]
+Domain = Annotated[
+    Lowered,
+    AfterValidator(lambda name: name.removesuffix(".")),
+    matching(rf"{_LABEL}(\.{_LABEL})+", "a domain name, such as example.com"),
+]
+Repository = Annotated[str, matching(r"(https?|oci)://[^\s@]+", "an http, https or oci URL with no password in it")]
+VaultPath = Annotated[
+    str, AfterValidator(lambda path: path.strip("/")), matching(r"[\w.@-]+(/[\w.@-]+)*", "a path in Vault")
+]

@@ -1,0 +1,72 @@
+"""The inputs of the ipa stack. Each is a variable named ipa_NAME, or NAME in a tfvars file."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from pydantic import Secret, computed_field
+
+from ..inputs.declare import revealed
+from . import checks
+from .inputs.applications import Applications
+from .inputs.charts import Charts
+from .inputs.cloud import Cloud
+from .inputs.identity import Identity
+
+__all__ = ["Identity", "Settings"]
+
+
+# The last base's inputs come first in the reference.
+class Settings(Applications, Charts, Cloud, Identity):
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def given(self) -> list[str]:
+        """The inputs that are not at their defaults by omission."""
+        return sorted(self.model_fields_set)
+
+    @property
+    def secrets(self) -> Secret[dict[str, Any]]:
+        """Those that go into the cluster. The lookup secret_input reads them in the task that uses them."""
+        names = ("harbor_pull_secret_b64", "acme_route53_secret_key", "repo_password")
+        return revealed({name: getattr(self, name) for name in names})
+
+    @property
+    def storage(self) -> str | None:
+        """What the shared volume is on."""
+        switches = {"on_prem": self.on_prem_test, "fsx": self.include_fsx, "efs": self.include_efs}
+        return next((name for name, on in switches.items() if on), None)
+
+    @property
+    def bucket_name(self) -> str:
+        return self.pgbackup_s3_bucket_name_override or f"{self.full_name}-pgbackup"
+
+    @property
+    def registry_host(self) -> str:
+        return f"local-registry.{self.dns_name}"
+
+    @property
+    def pulls_from(self) -> str:
+        return self.registry_host if self.local_registry_enabled else self.image_registry
+
+    @property
+    def account_mount(self) -> str:
+        return self.vault_account_mount or f"customer-{self.aws_account}"
+
+    @property
+    def dotted_name(self) -> str:
+        return f"{self.aws_account}.{self.region}.{self.label}"
+
+    @property
+    def project(self) -> str:
+        return self.argo_project or self.dotted_name.lower()
+
+    @property
+    def extra_applications(self) -> list[dict[str, Any]]:
+        return [dict(one) for one in self.applications.values()]
+
+    def problems(self) -> list[str]:
+        return super().problems() + list(checks.problems(self))
+
+    def warnings(self) -> list[str]:
+        return list(checks.warnings(self))

@@ -1,0 +1,55 @@
+"""What the stack reads from Vault, and what it sets up there."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .facts import Facts
+from .settings import Identity, Settings
+
+Json = dict[str, Any]
+
+ACCOUNT = "vault-auth"
+ROLE = "vault-auth-role"
+AUDIENCE = "vault"
+
+
+def kept_secrets(identity: Identity) -> Json:
+    place = {"mount": identity.vault_argo_mount, "path": f"ipa/{identity.full_name}/monitoring"}
+    return {"generated": [{"key": "monitoring", "field": "password", "length": 16} | place]}
+
+
+def monitoring_placeholder(settings: Settings) -> str:
+    """Argo CD's plugin puts the password in its place."""
+    return "<path:{mount}/data/{path}#{field}>".format(**kept_secrets(settings)["generated"][0])
+
+
+def secrets(settings: Settings, facts: Facts) -> Json:
+    """The options of vault_secrets."""
+    reads = [("zerossl", settings.vault_mount_path, settings.vault_zerossl_path, ["EAB_KID", "EAB_HMAC_KEY"])]
+    if settings.local_registry_enabled:
+        fields = ["harbor_username", "harbor_password"]
+        reads.append(("registry", settings.account_mount, settings.vault_registry_path, fields))
+    if settings.terraform_smoketests_enabled:
+        reads.append(("harbor_api", settings.vault_argo_mount, settings.vault_harbor_api_path, ["bearer_token"]))
+    return {
+        "reads": [dict(zip(("key", "mount", "path", "fields"), one, strict=True)) for one in reads],
+        "generated": [one | {"wanted": settings.argo_enabled} for one in kept_secrets(settings)["generated"]],
+    }
+
+
+def auth_name(identity: Identity) -> Json:
+    return {"name": identity.full_name}
+
+
+def auth(settings: Settings, facts: Facts) -> Json:
+    """The options of vault_kubernetes_auth."""
+    paths = dict.fromkeys([*settings.vault_shared_paths, f"{settings.account_mount}/*"])
+    bound = {"service_accounts": [ACCOUNT], "namespaces": ["default"]}
+    return auth_name(settings) | {
+        "enabled": settings.secrets_operator_enabled,
+        "kubernetes_host": facts.server,
+        "reviewer": {"namespace": "default", "secret": ACCOUNT},
+        "policy": [{"path": path, "capabilities": ["read", "list"]} for path in paths],
+        "role": {"name": ROLE, "audience": AUDIENCE, "token_ttl": 3600} | bound,
+    }

@@ -1,0 +1,60 @@
+---
+__ipa_settings: "{{ __groundwork_inputs.settings.ipa }}"
+
+# What the filters are told: the cluster of aws_eks, and what the parts have found or made so far.
+__ipa_known:
+  cluster: "{{ __aws_eks_platform if __ipa_settings.on_aws_eks else {} }}"
+  vault: "{{ __ipa_secrets['values'] | default({}) }}"
+  backups: "{{ __ipa_backups.resources | default({}) }}"
+  storage: "{{ __ipa_storage.resources | default({}) }}"
+  edge: "{{ __ipa_edge.resources | default({}) }}"
+  zone: "{{ __ipa_edge.zone | default({}) }}"
+  server: "{{ __ipa_objects.server | default(none) }}"
+  copies: "{{ __ipa_git.copies | default({}) }}"
+  generated: "{{ __ipa_releases.generated | default({}) }}"
+
+# Each part has a file of tasks and begins its keys with its name.
+__ipa_steps:
+  # The releases take values from Git.
+  plan: [secrets, backups, storage, edge, policies, objects, vault, git, releases, argocd]
+  # The file systems and the certificate are started early. Argo CD sees the commit only once the releases are ready.
+  apply: [secrets, backups, storage start, edge start, policies, storage, objects, vault, releases, edge, git, argocd]
+  prune: [argocd, git, releases, vault, objects, policies, edge, storage, backups, secrets]
+__ipa_on_aws: [backups, storage, edge, policies]
+
+__ipa_parts: >-
+  {{ __ipa_steps.plan | reject('in', [] if __ipa_settings.uses_aws else __ipa_on_aws)
+     | reject('==', '' if __ipa_settings.repository_url else 'git') }}
+# The parts for which the plan has changes of this pass. While Argo CD watches, a removal from Git is one to sync.
+__ipa_due: >-
+  {{ __ipa_parts if __groundwork_pass == 'plan' else
+     __groundwork_plan.changes.ipa | selectattr('action', '==' if __groundwork_pass == 'prune' else '!=', 'delete')
+     | map(attribute='key') | map('split', '/') | map('first') + (['git'] if __ipa_commits else []) }}
+__ipa_commits: >-
+  {{ __groundwork_pass != 'prune' and __ipa_settings.argo_enabled | default(false)
+     and (__ipa_git.changes if __groundwork_pass == 'plan' else
+          __groundwork_plan.changes.ipa | selectattr('key', 'match', 'git/')) | length > 0 }}
+
+__ipa_shared:
+  owner: "{{ __ipa_settings.owner }}"
+  part: "{{ __ipa_step.split()[0] }}"
+  state: "{{ __groundwork_state }}"
+  phase: "{{ __groundwork_pass }}"
+  planned: "{{ none if __groundwork_pass == 'plan' else __groundwork_plan.changes.ipa }}"
+  adopt: "{{ __groundwork_inputs.run.adopt }}"
+  allow_delete: "{{ __groundwork_inputs.run.allow_delete }}"
+  wait_timeout: "{{ __groundwork_inputs.run.wait_timeout }}"
+__ipa_aws:
+  region: "{{ __ipa_settings.region }}"
+  tags: "{{ __ipa_settings.default_tags | default({}) | combine(__ipa_settings.additional_tags | default({})) }}"
+  wait: "{{ not __ipa_step.endswith(' start') }}"
+__ipa_aws_sign_in: >-
+  {{ lookup('groundwork.platform.secret_input', 'aws_eks' if __ipa_settings.on_aws_eks else 'ipa', 'aws_sign_in') }}
+__ipa_cluster:
+  kubeconfig: "{{ __groundwork_cluster.kubeconfig }}"
+  context: "{{ __groundwork_cluster.kube_context }}"
+__ipa_kube:
+  owner: ipa
+  strip_finalizers: "{{ __groundwork_inputs.run.strip_finalizers }}"
+__ipa_given_secrets: >-
+  {{ lookup('groundwork.platform.secret_input', 'ipa', 'secrets') if __groundwork_state == 'present' else {} }}
