@@ -1,0 +1,113 @@
+"""A file as a kind of resource. Its writes only gather edits, which become one commit."""
+
+from __future__ import annotations
+
+from ..errors import GroundworkError
+from ..reconcile.differences import Difference
+from ..reconcile.model import Change, Found, Kind, Scope, Want
+from ..reconcile.values import UNKNOWN
+from . import ledger
+from .folder import Folder
+from .ledger import Claim
+from .meaning import differing_paths, line_count, some_of
+from .options import Spec
+from .paths import LEDGER
+
+
+class File(Kind):
+    label = "file"
+
+    def __init__(self, folder: Folder, scope: Scope) -> None:
+        self._folder, self._scope = folder, scope
+        self._claims = dict(folder.ledger)
+        self._written: dict[str, str | None] = {}
+
+    def wants(self, *, adopt: bool) -> list[Want]:
+        """Without the once-files that are nobody's, which are used as they are."""
+        folder = self._folder
+        paths = [
+            path for path, spec in folder.specs.items() if adopt or path in folder.ledger or not folder.keeps(spec)
+        ]
+        return [Want(self, path, path) for path in paths]
+
+    def edits(self) -> dict[str, bytes | None]:
+        edits = {path: None if text is None else text.encode() for path, text in self._written.items()}
+        if self._claims != self._folder.ledger:
+            edits[LEDGER] = ledger.dump(self._claims)
+        return {self._folder.full(path): content for path, content in edits.items()}
+
+    def find(self, parent: Found | None) -> list[Found]:
+        folder = self._folder
+        # A listed file that is gone still counts, unless we are about to write it again.
+        listed = [path for path in folder.ledger if not (self._is_ours(path) and path in folder.specs)]
+        return [self._found(path) for path in dict.fromkeys([*filter(folder.has, folder.specs), *listed])]
+
+    def takes_the_name(self, found: Found, want: Want) -> bool:
+        return found.name == want.name
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        spec, claim, found = self._folder.specs[want.key], self._claims.get(want.key), []
+        if claim is None:
+            found.append(Difference(("owner",), None, self._scope.owner))
+        elif claim.guarded != spec.guarded:
+            found.append(Difference(("guarded",), claim.guarded, spec.guarded))
+        if self._is_outdated(spec):
+            found.append(self._rewriting(spec))
+        return found
+
+    def create(self, want: Want, parent: Found | None) -> Found:
+        spec = self._folder.specs[want.key]
+        if self._is_outdated(spec):
+            if UNKNOWN in spec.content:
+                raise GroundworkError(f"its content is still {UNKNOWN}")
+            self._written[spec.path] = spec.content
+        self._claims[spec.path] = Claim(self._scope.owner, self._scope.part, spec.guarded)
+        return self._found(spec.path)
+
+    def update(self, have: Found, want: Want) -> Found:
+        return self.create(want, None)
+
+    def delete(self, found: Found) -> None:
+        del self._claims[found.name]
+        if self._folder.has(found.name):
+            self._written[found.name] = None
+
+    def objections(self, change: Change) -> list[str]:
+        if change.action == "delete" and not self._folder.has(change.name):
+            change.note = "gone already, but still in the ledger"
+        return []
+
+    def loss(self, change: Change) -> str:
+        guarded = change.action == "delete" and self._claims[change.name].guarded and self._folder.has(change.name)
+        return "would be deleted from Git, and with it what it deploys, which may hold data" if guarded else ""
+
+    def _is_ours(self, path: str) -> bool:
+        claim = self._claims.get(path)
+        return claim is not None and Scope(claim.owner, claim.part) == self._scope
+
+    def _found(self, path: str) -> Found:
+        claim, owner, key = self._claims.get(path), None, None
+        if self._is_ours(path):
+            owner, key = self._scope.owner, self._scope.full_key(path)
+        elif claim and claim.owner == self._scope.owner:
+            # With no key, since the part a would take the keys of the part a/b for its own.
+            owner = f"the part {claim.part} of {claim.owner}"
+        elif claim:
+            owner, key = claim.owner, f"{claim.part}/{path}"
+        return Found(self, self._folder.full(path), path, owner, key, {})
+
+    def _is_outdated(self, spec: Spec) -> bool:
+        if spec.path in self._written or self._folder.keeps(spec):
+            return False
+        return UNKNOWN in spec.content or self._folder.text_or_none(spec.path) != spec.content
+
+    def _rewriting(self, spec: Spec) -> Difference:
+        """One field whatever differs, so that a plan with placeholders covers the real change."""
+        text = self._folder.text_or_none(spec.path)
+        paths = differing_paths(text, spec.content) if spec.yaml and text is not None else None
+        new = UNKNOWN if UNKNOWN in spec.content else line_count(spec.content)
+        if paths:
+            new += f", differing in {some_of(paths)}"
+        elif UNKNOWN not in spec.content:
+            new += ", differing in text" if paths is None else ", differing only in layout or comments"
+        return Difference(("content",), "not text" if text is None else line_count(text), new)

@@ -1,0 +1,80 @@
+"""Where two texts differ, told without their contents: a file in Git may hold a password."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..errors import GroundworkError
+from ..kube.changed_paths import ABSENT, same
+from ..kube.go_yaml import mappings_in
+from ..reconcile.values import UNKNOWN
+
+Place = tuple[str, ...]
+NAMED = 2
+
+
+def differing_paths(have: str, want: str) -> list[str] | None:
+    """Dotted paths, or None unless both are YAML mappings. What holds the placeholder is left out."""
+    old, new = _parsed(have), _parsed(want)
+    if old is None or new is None:
+        return None
+    return [".".join(map(_shown, place)) or "the number of documents" for place in _places(old, new, ())]
+
+
+def same_lines(have: str, want: str) -> bool:
+    old, new = (text.removeprefix("\ufeff").splitlines() for text in (have, want))
+    return len(old) == len(new) and all(one == other or UNKNOWN in other for one, other in zip(old, new, strict=True))
+
+
+def some_of(paths: list[str]) -> str:
+    return ", ".join(paths[:NAMED]) + (f" and {len(paths) - NAMED} more" if len(paths) > NAMED else "")
+
+
+def line_count(text: str) -> str:
+    count = len(text.splitlines())
+    return f"{count} line{'' if count == 1 else 's'}"
+
+
+def _parsed(text: str) -> Any:
+    try:
+        documents = mappings_in("", text)
+    except GroundworkError:
+        return None
+    return documents if len(documents) > 1 else (documents or [{}])[0]
+
+
+def _places(have: Any, want: Any, place: Place) -> Iterator[Place]:
+    if isinstance(have, str) and isinstance(want, str) and have != want:
+        old, new = _parsed(have), _parsed(want)
+        # Any text that begins with # would pass for an empty mapping.
+        if (old or not have.strip()) and (new or not want.strip()):
+            have, want = old, new
+    if isinstance(have, list) and isinstance(want, list):
+        old, new = _by_name(have), _by_name(want)
+        if old is None or new is None:
+            old, new = ({str(index): item for index, item in enumerate(side)} for side in (have, want))
+        elif old.keys() == new.keys() and list(old) != list(new):
+            yield place
+        have, want = old, new
+    if isinstance(have, dict) and isinstance(want, dict):
+        known = {key: item for key, item in want.items() if UNKNOWN not in key}
+        # A key that is not known yet may turn out to be any of the others.
+        for key in known | have if len(known) == len(want) else known:
+            yield from _places(have.get(key, ABSENT), want.get(key, ABSENT), (*place, key))
+    elif not same(have, want) and not (isinstance(want, str) and UNKNOWN in want):
+        yield place
+
+
+def _by_name(items: list[Any]) -> dict[str, Any] | None:
+    named = {one["name"]: one for one in items if isinstance(one, dict) and isinstance(one.get("name"), str)}
+    if len(named) < len(items):
+        return None
+    # An environment variable is told by its name alone.
+    return {name: one["value"] if one.keys() == {"name", "value"} else one for name, one in named.items()}
+
+
+def _shown(key: str) -> str:
+    """A slip such as {password:text} makes a key of a value."""
+    return key if re.fullmatch(r"[\w./-]{1,100}", key) else "(a key)"

@@ -1,0 +1,120 @@
+"""The git_files module."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+
+from ..errors import GroundworkError
+from ..handover import private_file
+from ..operation import Operation, Params, Result, Runtime, option
+from ..reconcile.model import Scope
+from ..reconcile.run import RETURNS, Part, reconcile
+from .branch import Branch, pause
+from .clone import opened
+from .failures import GitFailed
+from .file import File
+from .folder import Folder
+from .options import COMMON_OPTIONS, OPTIONS, Request, request_of
+from .paths import LEDGER
+
+# In each round one writer wins, so this many can start at the same moment.
+PUSH_ATTEMPTS = 25
+
+
+def work(params: Params, runtime: Runtime) -> Result:
+    request = request_of(params)
+    writing = params["phase"] != "plan" and not runtime.check_mode
+    with opened(params, runtime, writing=writing) as branch:
+        if writing:
+            result = _write(branch, request, params, runtime)
+        else:
+            result, _ = _draft(branch, request, params, runtime)
+            if result["changes"] and (reason := branch.why_not_writable()):
+                if params["phase"] != "plan":
+                    raise GroundworkError(reason)
+                result["refusals"].append(reason)
+    copies = {path: private_file(runtime, text) for path, text in result["copies"].items()}
+    result["copies"] = {path: str(copy) if copy else None for path, copy in copies.items()}
+    return result | {"branch": branch.name}
+
+
+def _draft(
+    branch: Branch, request: Request, params: Params, runtime: Runtime
+) -> tuple[Result, dict[str, bytes | None]]:
+    """The result, with texts for its copies, and the edits that would make it true. Nothing is written."""
+    folder = Folder(branch, request)
+    kind = File(folder, Scope(params["owner"], params["part"]))
+    texts, problems = folder.yaml_texts()
+    refusals = [*filter(None, [branch.problem]), *folder.obstacles(), *problems]
+    part = Part([kind], kind.wants(adopt=params["adopt"]), refusals=refusals, threads=1)
+    silent, phase = replace(runtime, progress=lambda line: None), params["phase"]
+    if phase == "apply":
+        # The deletions go along with any write, so that a run makes one commit.
+        changes = reconcile(part, params | {"phase": "plan"}, silent)["changes"]
+        phase = "all" if any(change["action"] != "delete" for change in changes) else phase
+    result = reconcile(part, params | {"phase": phase, "wait": True}, silent)
+    if result.get("failed"):
+        raise GroundworkError(result["msg"])
+    return result | {"notices": folder.notices(), "copies": texts, "commit": branch.head}, kind.edits()
+
+
+def _write(branch: Branch, request: Request, params: Params, runtime: Runtime) -> Result:
+    deadline, attempt = time.monotonic() + params["wait_timeout"], 0
+    # What a push that got no answer would have changed.
+    unanswered: Result = {}
+    while True:
+        result, edits = _draft(branch, request, params, runtime)
+        if not edits:
+            return result | unanswered
+        parent, commit, attempt = branch.head, branch.commit(edits, request.author, request.message), attempt + 1
+        try:
+            branch.push(commit)
+        except GitFailed as failure:
+            if not failure.rejected:
+                unanswered = {name: result[name] for name in ("changed", "changes", "diff")}
+            if failure.passing:
+                pause(attempt)
+            # Servers have many words for a branch that moved, and a push may land without a word. So look.
+            branch.refresh()
+            if branch.head != commit:
+                if branch.head == parent and not failure.passing:
+                    raise
+                if attempt == PUSH_ATTEMPTS or time.monotonic() > deadline:
+                    raise GroundworkError(f"Gave up after {attempt} pushes to {branch.name}. {failure}") from None
+                runtime.progress(f"the push to {branch.name} was not confirmed; planning again from its new head")
+                continue
+        runtime.progress(f"pushed {commit[:8]} to {branch.name}")
+        return result | {"commit": commit}
+
+
+OPERATION = Operation(
+    "Manage a set of files on a branch of a Git repository",
+    (
+        "All changes go into one commit, which is never forced. If the branch has moved, they are planned again and"
+        " retried. O(phase=apply) makes the deletions too if it has anything to write.",
+        f"The file C({LEDGER}) in O(directory) lists the files of each owner and part. Those that are no longer wanted"
+        " are deleted. A file that is there and not listed needs O(adopt), unless O(files[].once) keeps it as it is.",
+        "No result or diff holds a file's contents. Its keys are the paths under O(directory). It needs Git 2.29.",
+    ),
+    COMMON_OPTIONS | OPTIONS,
+    work,
+    RETURNS
+    | {
+        "notices": option(
+            "list",
+            "A line for each file that O(files[].once) keeps, and that differs in meaning from its content.",
+            elements="str",
+            returned="success",
+        ),
+        "copies": option(
+            "dict",
+            "For each valid file with O(files[].yaml), by its path, a private local file with the text that Git holds"
+            " or will hold. It lasts as long as the playbook, and is null unless the connection is local.",
+            returned="success",
+        ),
+        "commit": option("str", "The branch's head after the call, or null if it has none.", returned="success"),
+        "branch": option("str", "The branch's name.", returned="success"),
+    },
+    {"required_if": [("state", "present", ("files",))]},
+)

@@ -1,0 +1,136 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: git_files
+short_description: Manage a set of files on a branch of a Git repository
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - All changes go into one commit, which is never forced. If the branch has moved, they are planned again
+    and retried. O(phase=apply) makes the deletions too if it has anything to write.
+  - The file C(.groundwork-files) in O(directory) lists the files of each owner and part. Those that are
+    no longer wanted are deleted. A file that is there and not listed needs O(adopt), unless O(files[].once)
+    keeps it as it is.
+  - No result or diff holds a file's contents. Its keys are the paths under O(directory). It needs Git
+    2.29.
+extends_documentation_fragment:
+  - groundwork.platform.git
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  directory:
+    description: The folder of the repository that holds the files and their ledger.
+    type: str
+    default: .
+  files:
+    description: All the files of this part. Only an empty list removes them all.
+    type: list
+    elements: dict
+    suboptions:
+      path:
+        description: Under O(directory).
+        type: str
+        required: true
+      content:
+        description: Its text.
+        type: str
+        required: true
+      once:
+        description: Write it only if it is absent, so that people's edits stay.
+        type: bool
+        default: false
+      yaml:
+        description: Refuse unless it holds YAML mappings, as Helm reads them.
+        type: bool
+        default: false
+      guarded:
+        description: Deleting it needs O(allow_delete).
+        type: bool
+        default: false
+  overwrite:
+    description: Paths of files to write in spite of O(files[].once).
+    type: list
+    elements: str
+    default: []
+  message:
+    description: The commit's message. Without it, one that names the owner.
+    type: str
+  author_name:
+    description: Of the commit's author and committer.
+    type: str
+    default: groundwork
+  author_email:
+    description: Of the commit's author and committer.
+    type: str
+    default: groundwork@localhost
+"""
+
+EXAMPLES = r"""
+- name: Keep a manifest in Git, and start a values file that people then edit
+  groundwork.platform.git_files:
+    owner: shop
+    part: git
+    url: "{{ repository_url }}"
+    ssh_key_file: "{{ deploy_key_file }}"
+    known_hosts_file: "{{ known_hosts_file }}"
+    directory: clusters/shop
+    message: Configure the shop
+    files:
+      - path: namespace.yaml
+        content: "{{ {'apiVersion': 'v1', 'kind': 'Namespace', 'metadata': {'name': 'shop'}} | to_nice_yaml }}"
+        yaml: true
+        guarded: true
+      - path: helm/shop.values
+        content: "replicas: 2\n"
+        once: true
+        yaml: true
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+notices:
+  type: list
+  description: A line for each file that O(files[].once) keeps, and that differs in meaning from its content.
+  elements: str
+  returned: success
+copies:
+  type: dict
+  description: For each valid file with O(files[].yaml), by its path, a private local file with the text
+    that Git holds or will hold. It lasts as long as the playbook, and is null unless the connection is
+    local.
+  returned: success
+commit:
+  type: str
+  description: The branch's head after the call, or null if it has none.
+  returned: success
+branch:
+  type: str
+  description: The branch's name.
+  returned: success
+"""
+
+from ..module_utils.git.part import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()
