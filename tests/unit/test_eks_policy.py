@@ -1,16 +1,17 @@
-"""The documented IAM policy grants nothing that a run can't use. Each integration test checks the other direction."""
+"""The documented IAM policies grant nothing that a run can't use. The integration tests check the other direction."""
 
 import ast
 import json
 import re
 
+import pytest
 from botocore import xform_name
 
-from tests.integration.aws.policy import STATEMENTS
+from tests.integration.aws.policy import ACTIONS, POLICIES
 from tests.playbooks import ROOT
 
 # AWS asks for these during calls of other names.
-IMPLIED = {"iam:PassRole", "rds:CreateDBSnapshot"}
+IMPLIED = {"aws_eks": {"iam:PassRole", "rds:CreateDBSnapshot"}, "ipa": {"s3:DeleteObject"}}
 MAX_POLICY = 6144
 
 
@@ -24,14 +25,18 @@ def operations_in_the_source():
                 yield text.replace("{}", "[a-z_]+")
 
 
-def test_each_action_is_a_call_that_the_modules_make():
+@pytest.mark.parametrize("stack", POLICIES)
+def test_each_action_is_a_call_that_the_modules_make(stack):
     ours = re.compile("|".join(set(operations_in_the_source())))
-    actions = {action for one in STATEMENTS if one["Sid"] != "AskedForByAws" for action in one["Action"]}
-    assert {action for action in actions if not ours.fullmatch(xform_name(action.partition(":")[2]))} == IMPLIED
+    call_of = {action: call for call, action in ACTIONS.items()}
+    statements = [one for one in POLICIES[stack] if not one["Sid"].startswith("AskedForByAws")]
+    calls = {call_of.get(action, action) for one in statements for action in one["Action"]}
+    assert {call for call in calls if not ours.fullmatch(xform_name(call.partition(":")[2]))} == IMPLIED[stack]
 
 
-def test_the_plans_part_and_the_rest_each_fit_in_a_managed_policy():
+@pytest.mark.parametrize("stack", POLICIES)
+def test_the_plans_part_and_the_rest_each_fit_in_a_managed_policy(stack):
     for is_plan in (True, False):
-        part = [one for one in STATEMENTS if one["Sid"].startswith("Plan") == is_plan]
+        part = [one for one in POLICIES[stack] if one["Sid"].startswith("Plan") == is_plan]
         text = json.dumps({"Version": "2012-10-17", "Statement": part}, separators=(",", ":"))
         assert len(text.replace("PREFIX", "p" * 44)) <= MAX_POLICY

@@ -1,21 +1,42 @@
-"""Holds the documented IAM policy against the calls in the lab's log."""
+"""Holds the documented IAM policies against the calls in the lab's log."""
 
 import json
 
 from tests.playbooks import ROOT
 
-STATEMENTS = json.loads((ROOT / "docs/aws_eks_policy.json").read_text())["Statement"]
-PREFIXES = {"efs": "elasticfilesystem", "elb": "elasticloadbalancing", "elbv2": "elasticloadbalancing"}
+POLICIES = {
+    stack: json.loads((ROOT / f"docs/{stack}_policy.json").read_text())["Statement"] for stack in ("aws_eks", "ipa")
+}
+PREFIXES = {
+    "efs": "elasticfilesystem",
+    "elb": "elasticloadbalancing",
+    "elbv2": "elasticloadbalancing",
+    "resourcegroupstaggingapi": "tag",
+}
+# The calls that IAM knows by another name.
+ACTIONS = {
+    "s3:DeleteObjects": "s3:DeleteObjectVersion",
+    "s3:GetBucketEncryption": "s3:GetEncryptionConfiguration",
+    "s3:GetPublicAccessBlock": "s3:GetBucketPublicAccessBlock",
+    "s3:HeadBucket": "s3:ListBucket",
+    "s3:ListBuckets": "s3:ListAllMyBuckets",
+    "s3:ListMultipartUploads": "s3:ListBucketMultipartUploads",
+    "s3:ListObjectVersions": "s3:ListBucketVersions",
+    "s3:PutBucketEncryption": "s3:PutEncryptionConfiguration",
+    "s3:PutPublicAccessBlock": "s3:PutBucketPublicAccessBlock",
+}
 # IAM never refuses this one.
 FREE = "sts:GetCallerIdentity"
 
 
-def not_allowed(requests, prefix, *, plan_only):
-    statements = [one for one in STATEMENTS if one["Sid"].startswith("Plan") or not plan_only]
+def not_allowed(requests, prefix, *, plan_only, stacks=("aws_eks",)):
+    statements = [one for stack in stacks for one in POLICIES[stack] if one["Sid"].startswith("Plan") or not plan_only]
 
     def allowed(action, params):
         ours = f"{prefix}-" in json.dumps(params, default=str)
-        return action == FREE or any(action in one["Action"] and (ours or one["Resource"] == "*") for one in statements)
+        return action == FREE or any(
+            action in one["Action"] and (ours or "PREFIX" not in json.dumps(one)) for one in statements
+        )
 
     calls = [(f"{PREFIXES.get(one.service, one.service)}:{one.operation}", one.params) for one in requests]
-    return sorted({action for action, params in calls if not allowed(action, params)})
+    return sorted({call for call, params in calls if not allowed(ACTIONS.get(call, call), params)})
