@@ -354,6 +354,7 @@ def test_what_would_lose_data_or_traffic_is_refused_in_the_plan(first, shop, lab
         assert re.search(pattern, text), text
 
 
+@pytest.mark.exhaustive
 def test_with_leave_a_deletion_waits_for_the_load_balancer_to_let_go(first, shop, lab):
     balancer = balancer_using(shop, first)
 
@@ -508,6 +509,7 @@ def test_a_zone_in_another_account_is_reached_by_a_role_and_no_wait_goes_as_far_
     assert {"/dns/" in one.caller for one in lab.requests if one.operation == "AssumeRole"} == {True}
 
 
+@pytest.mark.exhaustive
 def test_a_key_that_waits_for_its_deletion_counts_as_gone_and_gives_up_its_alias(first, shop, lab):
     old = first["buckets"]["resources"]["key/main"]["id"]
     lab.client("kms").schedule_key_deletion(KeyId=old)
