@@ -21,6 +21,7 @@
               - "'OCI_ENDPOINT_URL' not in lab_env or lab_holds == {}"
               - "'AWS_ENDPOINT_URL' not in lab_env or lab_aws_holds | reject('match', 'snapshot ') == []"
               - "'LAB_KUBECONFIG' not in lab_env or lab_releases == []"
+              - "'VAULT_ADDR' not in lab_env or (lab_vault_logins, lab_git_files, lab_applications) == (['token/'], ['README.md'], [])"
       always:
         - name: Stop the lab
           ansible.builtin.command:

@@ -24,7 +24,23 @@
       vars:
         folder: "{{ groundwork_artifacts_dir }}/{{ inventory_hostname }}"
         outputs: "{{ lookup('ansible.builtin.file', folder ~ '/aws_eks.outputs.json') | from_json }}"
-        releases: "{{ lookup('ansible.builtin.pipe', 'helm list --output json --kubeconfig ' ~ (folder ~ '/kubeconfig') | quote) | from_json }}"
+        releases: "{{ lookup('ansible.builtin.pipe', 'helm list -n kube-system -o json --kubeconfig ' ~ (folder ~ '/kubeconfig') | quote) | from_json }}"
+
+    - name: Check the releases, Vault, Git and Argo CD
+      when: "'ipa' in group_names"
+      ansible.builtin.assert:
+        that:
+          - releases | map(attribute='name') | sort == ['external-secrets', 'ipa-crds', 'ipa-pre-reqs', 'ipa-vso']
+          - releases | map(attribute='revision') | unique == ['1']
+          - outputs.vault_auth_mount ~ '/' in lab_vault_logins
+          - "'clusters/tour/ipa_application.yaml' in lab_git_files"
+          - lookup('ansible.builtin.pipe', lab_git_command ~ ' rev-list --count main') == '2'
+          - lab_applications | map(attribute='status.sync.status') == ['Synced'] * 3
+      vars:
+        folder: "{{ groundwork_artifacts_dir }}/{{ inventory_hostname }}"
+        outputs: "{{ lookup('ansible.builtin.file', folder ~ '/ipa.outputs.json') | from_json }}"
+        kubeconfig: "{{ folder ~ '/kubeconfig' if 'aws_eks' in group_names else lab_kubeconfig }}"
+        releases: "{{ lookup('ansible.builtin.pipe', 'helm list -n default -o json --kubeconfig ' ~ kubeconfig | quote) | from_json }}"
 
     - name: Leave the rest to the clusters on OCI
       when: "'oci_openshift' not in group_names"

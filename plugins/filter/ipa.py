@@ -32,7 +32,7 @@ FILTERS: dict[str, Wanted] = {
 ON_DESTROY: dict[str, Wanted] = {
     "ipa_vault_secrets": vault.kept_secrets,
     "ipa_vault_auth": vault.auth_name,
-    "ipa_edge": aws.zones,
+    "ipa_edge": aws.edge_names,
 }
 # To Helm and to whoever reads the outputs, null means something.
 WITH_NULLS = ("ipa_releases", "ipa_results")

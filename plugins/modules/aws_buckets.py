@@ -7,6 +7,58 @@ DOCUMENTATION = r"""
 # Written by `make generate`. Change the declaration, not this.
 module: aws_buckets
 short_description: Manage S3 buckets and the KMS keys that encrypt them
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - Deleting either needs O(allow_delete). A bucket is emptied first, and a key can be restored for 30
+    days.
+  - Ours are found by the names in the options and by AWS's index of tags. With O(state=absent) and no
+    names, the tags of all keys or buckets in the region are read too.
+  - Its keys are C(key/KEY) and C(bucket/KEY). Each has an C(id) and an C(arn).
+extends_documentation_fragment:
+  - groundwork.platform.aws
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  keys:
+    description: Symmetric KMS keys, which rotate.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its description, and its alias after C(alias/). Required without C(id).
+        type: str
+      id:
+        description: The id, ARN or alias of one that exists. It is used as it is, and never changed.
+        type: str
+  buckets:
+    description: S3 buckets, encrypted with KMS and closed to the public.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its name. A new one makes another bucket, and the objects are not moved.
+        type: str
+        required: true
+      kms_key:
+        description: The key of an entry of O(keys), or an ARN. Without it, a new one gets S3's own KMS
+          key.
+        type: str
+      existing:
+        description: It exists. It is used as it is, and never changed.
+        type: bool
+        default: false
 """
 
 EXAMPLES = r"""
@@ -23,6 +75,20 @@ EXAMPLES = r"""
 
 RETURN = r"""
 # Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
 """
 
 from ..module_utils.aws.parts.buckets import OPERATION

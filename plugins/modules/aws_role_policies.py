@@ -7,6 +7,41 @@ DOCUMENTATION = r"""
 # Written by `make generate`. Change the declaration, not this.
 module: aws_role_policies
 short_description: Manage IAM policies that are attached to other people's roles
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - The roles are not changed in any other way. Attachments that others made are kept, and stop a deletion.
+  - Its keys are C(KEY). Each has an C(id) and an C(arn).
+extends_documentation_fragment:
+  - groundwork.platform.aws
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  policies:
+    description: Customer managed policies.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      name:
+        description: Its name. A new one makes a successor.
+        type: str
+        required: true
+      document:
+        description: Its document.
+        type: dict
+        required: true
+      roles:
+        description: The names of the roles to attach it to.
+        type: list
+        elements: str
+        required: true
 """
 
 EXAMPLES = r"""
@@ -28,6 +63,20 @@ EXAMPLES = r"""
 
 RETURN = r"""
 # Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
 """
 
 from ..module_utils.aws.parts.role_policies import OPERATION

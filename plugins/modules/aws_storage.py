@@ -6,14 +6,14 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 # Written by `make generate`. Change the declaration, not this.
 module: aws_storage
-short_description: 'Manage shared file systems on AWS: EFS and FSx for NetApp ONTAP'
+short_description: 'Manage shared file systems on AWS: EFS, FSx for Lustre and FSx for NetApp ONTAP'
 version_added: 0.1.0
 author: The groundwork.platform maintainers
 description:
   - A file system grows in place and is never replaced. Deleting one needs O(allow_delete).
   - ONTAP's passwords are kept in Secrets Manager as C(NAME-fsxadmin) and C(NAME-vsadmin).
-  - Its keys are C(efs/KEY), C(ontap/KEY), that followed by C(/svm), C(/volume), C(/password) or C(/svm_password),
-    and C(caller_policy).
+  - Its keys are C(efs/KEY), C(efs/KEY/access_point/KEY), C(lustre/KEY), C(ontap/KEY), that followed by
+    C(/svm), C(/volume), C(/password) or C(/svm_password), and C(caller_policy).
 extends_documentation_fragment:
   - groundwork.platform.aws
 options:
@@ -31,20 +31,27 @@ options:
         description: Names it in its key, and to the other options.
         type: str
         required: true
-      name:
-        description: Its name.
+      id:
+        description: The id of one that exists. It is used as it is, and never changed.
         type: str
-        required: true
-      subnets:
-        description: The ids of subnets for its mount targets, one for each zone.
-        type: list
-        elements: str
-        required: true
+      name:
+        description: Its name. Required without C(id).
+        type: str
       security_groups:
-        description: The ids of its security groups.
+        description: The ids of its security groups. Required without C(id).
         type: list
         elements: str
-        required: true
+      kms_key:
+        description: The ARN of the key that encrypts it. It can't be changed.
+        type: str
+      tags:
+        description: Tags for this one, beside O(tags).
+        type: dict
+        default: {}
+      subnets:
+        description: The ids of subnets for its mount targets, one for each zone. Required without C(id).
+        type: list
+        elements: str
       performance_mode:
         description: It can't be changed.
         type: str
@@ -64,8 +71,34 @@ options:
         description: In MiB/s. Used only if it is provisioned.
         type: int
       encrypted:
-        description: It can't be changed. Without it, a new one is not encrypted.
+        description: It can't be changed. Without it, a new one is encrypted only with C(kms_key).
         type: bool
+      access_points:
+        description: Its access points. A change to one makes a successor.
+        type: list
+        elements: dict
+        default: []
+        suboptions:
+          key:
+            description: Names it in its key, and to the other options.
+            type: str
+            required: true
+          id:
+            description: The id of one that exists. It is used as it is, and never changed.
+            type: str
+          path:
+            description: The folder that its clients see as the root. Required without C(id).
+            type: str
+          uid:
+            description: The user that its clients act as, who owns a new folder. Required without C(id).
+            type: int
+          gid:
+            description: Their group. Required without C(id).
+            type: int
+          permissions:
+            description: Of a new folder, in octal.
+            type: str
+            default: '0755'
   ontap:
     description: FSx for ONTAP file systems, each with a storage VM and a volume.
     type: list
@@ -131,6 +164,54 @@ options:
         description: Where the volume is exported.
         type: str
         default: /ontap
+  lustre:
+    description: FSx for Lustre file systems. Without this option, none is looked for or deleted.
+    type: list
+    elements: dict
+    suboptions:
+      key:
+        description: Names it in its key, and to the other options.
+        type: str
+        required: true
+      id:
+        description: The id of one that exists. It is used as it is, and never changed.
+        type: str
+      name:
+        description: Its name. Required without C(id).
+        type: str
+      security_groups:
+        description: The ids of its security groups. Required without C(id).
+        type: list
+        elements: str
+      kms_key:
+        description: The ARN of the key that encrypts it. It can't be changed.
+        type: str
+      tags:
+        description: Tags for this one, beside O(tags).
+        type: dict
+        default: {}
+      subnet:
+        description: Its subnet's id. Required without C(id).
+        type: str
+      capacity:
+        description: In GiB. It only grows. Required without C(id).
+        type: int
+      throughput:
+        description: In MB/s for each TiB. A persistent one needs it.
+        type: int
+      deployment_type:
+        description: It can't be changed.
+        type: str
+        default: PERSISTENT_1
+        choices:
+          - PERSISTENT_1
+          - PERSISTENT_2
+          - SCRATCH_1
+          - SCRATCH_2
+  manage_access_points:
+    description: Look for our access points even if none is listed, so that the last one is deleted too.
+    type: bool
+    default: false
   caller_policy:
     description: A managed policy to attach to the caller's own user or role before any ONTAP file system
       is made.

@@ -40,7 +40,7 @@ options:
         required: true
       content:
         description: Its text.
-        type: str
+        type: raw
         required: true
       once:
         description: Write it only if it is absent, so that people's edits stay.

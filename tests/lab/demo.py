@@ -11,7 +11,9 @@ from typing import Any
 from urllib.request import urlopen
 
 from .aws import WRITES
+from .git.repository import Repository
 from .kube import writes_in
+from .vault import audit
 
 SITE = ["ansible-playbook", "-i", "inventories/demo", "site.yml"]
 
@@ -21,11 +23,21 @@ def ask_lab(what: str, cloud: str = "OCI") -> Any:
         return json.load(reply)
 
 
+def lab_folder() -> Path:
+    return Path(os.environ["LAB_KUBECONFIG"]).parents[1]
+
+
+def repository() -> Repository:
+    return Repository(lab_folder() / "ipa/git/repositories/platform.git")
+
+
 def writes() -> int:
-    lab = Path(os.environ["LAB_KUBECONFIG"]).parents[1]
+    lab = lab_folder()
     on_aws = map(json.loads, (lab / "aws/requests.jsonl").read_text().splitlines())
     return (
         len(writes_in(lab / "kube/audit.jsonl"))
+        + len(audit.writes_in(lab / "ipa/vault/audit.jsonl"))
+        + len(repository().commits())
         + sum(request["method"] not in ("GET", "HEAD") for request in ask_lab("requests"))
         + sum(bool(re.fullmatch(WRITES, request["operation"])) for request in on_aws)
     )
@@ -54,9 +66,14 @@ def main() -> None:
     for kind, count in Counter(line.split()[0] for line in ask_lab("holdings", "AWS")).items():
         print(f"  {count} {kind.replace('-', ' ')}")
     print("\nInstalled in its cluster, from stand-ins for the real charts:", flush=True)
-    subprocess.run(["helm", "list", "--kubeconfig=artifacts/eks/kubeconfig"], check=True)
+    subprocess.run(["helm", "list", "--all-namespaces", "--kubeconfig=artifacts/eks/kubeconfig"], check=True)
+    print("\nPushed for it to the lab's Git remote:", *repository().files(), sep="\n  ")
+    print("\nSynced by the stand-in for Argo CD:", flush=True)
+    columns = "--output=custom-columns=NAME:.metadata.name,SYNC:.status.sync.status,HEALTH:.status.health.status"
+    on_the_lab = f"--kubeconfig={os.environ['LAB_KUBECONFIG']}"
+    subprocess.run(["kubectl", "get", "applications", "--namespace=argo", columns, on_the_lab], check=True)
     print("\nInstalled for host addons, on the lab's Kubernetes:", flush=True)
-    subprocess.run(["helm", "list", "--all-namespaces", f"--kubeconfig={os.environ['LAB_KUBECONFIG']}"], check=True)
+    subprocess.run(["helm", "list", "--all-namespaces", on_the_lab], check=True)
     print(
         "\nThe outputs are in artifacts/, in a folder for each host."
         "\nThe lab is still running. Try a change, and stop it with `make lab-down`:"

@@ -12,6 +12,8 @@ postgres_servers = {
   default = {}
 }
 
+default_nodepool_metadata_http_put_response_hop_limit = 2
+
 node_pools = {
   compute = {
     vm_type     = "m6idn.xlarge"
@@ -19,5 +21,16 @@ node_pools = {
     max_nodes   = 5
     node_taints = ["workload=compute:NoSchedule"]
     node_labels = { workload = "compute" }
+
+    metadata_http_put_response_hop_limit = 2
+  }
+  postgres = {
+    vm_type     = "m6in.xlarge"
+    min_nodes   = 2
+    max_nodes   = 3
+    node_taints = ["indico.io/crunchy=true:NoSchedule"]
+    node_labels = { node_group = "pgo-workers" }
+
+    metadata_http_put_response_hop_limit = 2
   }
 }

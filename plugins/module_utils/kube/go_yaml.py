@@ -102,7 +102,8 @@ def mappings_in(what: str, text: str) -> list[dict[str, Any]]:
     try:
         _check_nesting(what, text)
         found = documents(text)
-    except (yaml.YAMLError, ValueError) as error:
+    # PyYAML raises the last two for a tag that does not fit its value.
+    except (yaml.YAMLError, ValueError, AttributeError, IndexError) as error:
         mark = getattr(error, "problem_mark", None)
         raise GroundworkError(f"{what}{f':{mark.line + 1}' if mark else ''}: this is not valid YAML") from None
     if not all(isinstance(document, dict) for document in found):

@@ -80,13 +80,16 @@ class Host:
 
     def _kubeconfig(self, run: RunSettings, in_cluster: list[bool]) -> str | None:
         """A missing file means no cluster, to a plan and to the destroy of a host that builds its own."""
+        if self._destroy and run.cluster_is_gone:
+            return UNKNOWN
         if not run.kubeconfig or Path(run.kubeconfig).is_file() or not any(in_cluster):
             return run.kubeconfig
         missing = f"groundwork_kubeconfig = {run.kubeconfig}: no such file"
         if not all(in_cluster) if self._destroy else self._check_mode:
             self.warnings.append(f"{missing}, so {self.name} is taken to have no cluster.")
         else:
-            self._problems.append(missing)
+            way_out = ". If the cluster is no more, set groundwork_cluster_is_gone=true" if self._destroy else ""
+            self._problems.append(missing + way_out)
         return UNKNOWN
 
     def _check_collections(self, stack: str, settings: StackInputs, has_module: Callable[[str], bool]) -> None:

@@ -16,6 +16,9 @@ class RunSettings(Inputs):
         [], description="Keys, as the plan shows them, of resources that may lose data or nodes in this run."
     )
     confirm_destroy: Names = Field([], description="The hosts that destroy.yml removes. It leaves all others alone.")
+    cluster_is_gone: Switch = Field(
+        False, description="For destroy.yml: a cluster that we did not build is no more. What is outside it is removed."
+    )
     kubeconfig: str | None = Field(
         None, description="The cluster's kubeconfig, relative to the inventory. Without it, K8S_AUTH_* are used."
     )

@@ -63,15 +63,19 @@ def is_in_its_zone(settings: Settings) -> bool:
     return any(f".{settings.dns_name}".endswith(f".{name}") for name in zones(settings)["zone_names"])
 
 
+def edge_names(identity: Identity) -> Json:
+    """They find what AWS's index of tags does not list yet."""
+    acl = {"name": f"{identity.label}-wafv2", "managed_rule_groups": RULE_GROUPS}
+    return zones(identity) | {"certificate": {"domain": identity.dns_name}, "web_acl": acl}
+
+
 def edge(settings: Settings, facts: Facts) -> Json:
     """The options of aws_edge."""
-    wanted, in_route53 = zones(settings), not settings.use_static_ssl_certificates
-    if not in_route53:
-        wanted["zone_required"] = False
+    names, in_route53 = edge_names(settings), not settings.use_static_ssl_certificates
+    wanted = zones(settings) | {"zone_required": in_route53}
     if in_route53 and not settings.is_alternate_account_domain and is_in_its_zone(settings):
         wanted["caa"] = {"name": settings.dns_name, "issuers": ISSUERS}
     if settings.enable_waf:
-        wanted["certificate"] = {"domain": settings.dns_name, "id": settings.acm_arn}
-        acl = {"name": f"{settings.label}-wafv2", "managed_rule_groups": RULE_GROUPS}
-        wanted["web_acl"] = acl | {"id": settings.waf_acl_arn}
+        wanted["certificate"] = names["certificate"] | {"id": settings.acm_arn}
+        wanted["web_acl"] = names["web_acl"] | {"id": settings.waf_acl_arn}
     return wanted

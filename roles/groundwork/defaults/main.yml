@@ -11,6 +11,9 @@
 # The hosts that destroy.yml removes. It leaves all others alone.
 # groundwork_confirm_destroy: []
 
+# For destroy.yml: a cluster that we did not build is no more. What is outside it is removed.
+# groundwork_cluster_is_gone: false
+
 # The cluster's kubeconfig, relative to the inventory. Without it, K8S_AUTH_* are used.
 # groundwork_kubeconfig: null
 

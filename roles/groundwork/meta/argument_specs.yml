@@ -23,6 +23,11 @@ argument_specs:
           - The hosts that destroy.yml removes. It leaves all others alone.
           - Type C(list), default C([]).
         type: raw
+      groundwork_cluster_is_gone:
+        description:
+          - 'For destroy.yml: a cluster that we did not build is no more. What is outside it is removed.'
+          - Type C(bool), default C(false).
+        type: raw
       groundwork_kubeconfig:
         description:
           - The cluster's kubeconfig, relative to the inventory. Without it, K8S_AUTH_* are used.

@@ -89,7 +89,8 @@
 # Its branch, if not the default one.
 # ipa_argo_branch: null
 
-# This installation's folder. No other may use it. Must be a folder inside the repository.
+# This installation's folder. No other may use it. Must be a folder inside the repository, and written with /
+# between its parts.
 # ipa_argo_path: "."
 
 # The message of our commits.
@@ -147,7 +148,8 @@
 # Give the nodes' roles what the charts need. Switch it off to grant that yourself.
 # ipa_node_policies_enabled: true
 
-# Your own buckets that the nodes may use too, such as the application's data bucket.
+# Your own buckets that the nodes may use too, such as the application's data bucket. Must be at most 15
+# entries.
 # ipa_more_buckets: []
 
 # Tags for all that is made in AWS, and for EBS volumes. Must be at most 25 entries, and free of keys that
@@ -226,7 +228,7 @@
 # The base64 of a Docker config.json for that registry.
 # ipa_harbor_pull_secret_b64: required
 
-# The repository of the ipa charts. Must be an http, https or oci URL with no password in it.
+# The repository of the ipa charts. Must be an http, https or oci URL.
 # ipa_repo: required
 
 # For that repository.
@@ -258,7 +260,7 @@
 # ipa_ready: {}
 
 # The EKS cluster's name, if not the label or that of aws_eks.
-# ipa_cluster_name: null
+# ipa_eks_name: null
 
 # Replicas of PostgreSQL. Must be from 1 to 3.
 # ipa_az_count: 2
@@ -302,7 +304,7 @@
 # Install Vault's operator, and let it log in.
 # ipa_secrets_operator_enabled: true
 
-# The repository of its chart. Must be an http, https or oci URL with no password in it.
+# The repository of its chart. Must be an http, https or oci URL.
 # ipa_vault_secrets_operator_repo: "https://helm.releases.hashicorp.com"
 
 # Of its chart. Must be a version or a range.

@@ -155,7 +155,8 @@ argument_specs:
         type: raw
       ipa_argo_path:
         description:
-          - This installation's folder. No other may use it. Must be a folder inside the repository.
+          - This installation's folder. No other may use it. Must be a folder inside the repository, and
+            written with / between its parts.
           - Type C(str), default C(".").
         type: raw
       ipa_message:
@@ -251,7 +252,8 @@ argument_specs:
         type: raw
       ipa_more_buckets:
         description:
-          - Your own buckets that the nodes may use too, such as the application's data bucket.
+          - Your own buckets that the nodes may use too, such as the application's data bucket. Must be
+            at most 15 entries.
           - Type C(list), default C([]).
         type: raw
       ipa_default_tags:
@@ -383,7 +385,7 @@ argument_specs:
         type: raw
       ipa_repo:
         description:
-          - The repository of the ipa charts. Must be an http, https or oci URL with no password in it.
+          - The repository of the ipa charts. Must be an http, https or oci URL.
           - Type C(str), required.
         type: raw
       ipa_repo_username:
@@ -432,7 +434,7 @@ argument_specs:
             keyed by ipa-vso, external-secrets, ipa-crds, ipa-pre-reqs, local-registry, terraform-smoketests.
           - Type C(dict), default C({}).
         type: raw
-      ipa_cluster_name:
+      ipa_eks_name:
         description:
           - The EKS cluster's name, if not the label or that of aws_eks.
           - Type C(str), default C(null).
@@ -510,7 +512,7 @@ argument_specs:
         type: raw
       ipa_vault_secrets_operator_repo:
         description:
-          - The repository of its chart. Must be an http, https or oci URL with no password in it.
+          - The repository of its chart. Must be an http, https or oci URL.
           - Type C(str), default C("https://helm.releases.hashicorp.com").
         type: raw
       ipa_vault_secrets_operator_version:

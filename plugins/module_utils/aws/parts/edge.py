@@ -32,6 +32,9 @@ OPTIONS = {
         elements="str",
         default=[],
     ),
+    "zone_required": option(
+        "bool", "V(false) only clears our records away, and does not mind if none of those zones exists.", default=True
+    ),
     "dns_sign_in": option(
         "dict",
         "How to sign in for Route 53 alone, if the zone is in another account.",
@@ -93,7 +96,7 @@ def build(cloud: Cloud) -> Part:
     for kind, key in ((certificates, "certificate"), (acls, "web_acl")):
         if given[key] and given[key]["id"]:
             bring(part, kind, key, given[key]["id"])
-    if given["zone_names"] and not zones:
+    if given["zone_names"] and given["zone_required"] and not zones:
         names = " or ".join(given["zone_names"])
         part.refusals.append(f"{given['part']}/zone: Route 53 has no public hosted zone named {names}")
     elif has_records and not zones:

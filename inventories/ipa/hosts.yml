@@ -1,0 +1,9 @@
+---
+# Leave aws_eks out for a cluster that is there already: see docs/ipa.md.
+aws_eks:
+  hosts:
+    production:
+
+ipa:
+  hosts:
+    production:

@@ -1,0 +1,1 @@
+"""The ipa stack, through site.yml and destroy.yml."""

@@ -1,0 +1,65 @@
+import json
+from contextlib import ExitStack
+
+import pytest
+
+from tests.integration.aws.account import own_network
+from tests.integration.ipa.platform import IpaProject, Servers
+from tests.lab.argocd import ArgoCd
+from tests.lab.aws import AwsLab
+from tests.lab.git import GitLab
+from tests.lab.kube import ChartServer, KubeLab
+from tests.lab.vault import VaultLab
+from tests.playbooks import ROOT
+
+# Where it is there, the real definition judges our applications.
+REAL_CRD = ROOT.parent / "shared/crds/argo-cd.yaml"
+TRUST = {"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}, "Action": "sts:AssumeRole"}
+
+
+@pytest.fixture(scope="package")
+def running(tmp_path_factory):
+    with ExitStack() as stack:
+        kube, vault, git, charts = (
+            stack.enter_context(server(tmp_path_factory.mktemp("ipa")))
+            for server in (KubeLab, VaultLab, GitLab, ChartServer)
+        )
+        vault.seed("acme", charts.username, charts.password)
+        urls = dict.fromkeys((git.ssh_url, git.https_url), git.path)
+        argo = stack.enter_context(ArgoCd(kube, urls, crds=REAL_CRD if REAL_CRD.exists() else None))
+        own = {"metadata": {"name": "nfs-client"}, "provisioner": "nfs.csi.k8s.io"}
+        kube.call("POST", "/apis/storage.k8s.io/v1/storageclasses", own)
+        yield Servers(kube, argo, vault, git, charts), kube.snapshot()
+
+
+@pytest.fixture
+def lab(running):
+    servers, start = running
+    servers.kube.reset(start)
+    servers.vault.reset()
+    servers.git.reset()
+    servers.argo.hold_health(None)
+    servers.argo.resume()
+    servers.aws = None
+    return servers
+
+
+@pytest.fixture
+def project(lab, tmp_path):
+    """With no AWS credentials or address at all."""
+    return IpaProject(lab, tmp_path / "project")
+
+
+@pytest.fixture
+def on_aws(project, lab, tmp_path):
+    """The project, with a network and a node role that somebody else made."""
+    with AwsLab(tmp_path / "aws", api_servers=False) as lab.aws:
+        network = own_network(lab.aws)
+        group = network["groups"][0]
+        rule = {"IpProtocol": "-1", "UserIdGroupPairs": [{"GroupId": group}]}
+        lab.aws.client("ec2").authorize_security_group_ingress(GroupId=group, IpPermissions=[rule])
+        trust = json.dumps({"Version": "2012-10-17", "Statement": [TRUST]})
+        lab.aws.client("iam").create_role(RoleName="nodes", AssumeRolePolicyDocument=trust)
+        project.on_aws(network)
+        project.network, project.theirs = network, lab.aws.holdings()
+        yield project

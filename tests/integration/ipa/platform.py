@@ -1,0 +1,144 @@
+"""A host in the group ipa, with every server that it talks to."""
+
+import base64
+import gzip
+import json
+import re
+from dataclasses import dataclass
+
+import yaml
+
+from tests.integration.aws.policy import not_allowed
+from tests.integration.kube.holdings import releases
+from tests.lab.argocd import ArgoCd
+from tests.lab.aws import AwsLab, Fault
+from tests.lab.git import GitLab
+from tests.lab.kube import ChartServer, KubeLab
+from tests.lab.vault import VaultLab
+from tests.playbooks import Project
+
+NAME = "acme-us-east-1-shop"
+FOLDER = "clusters/shop"
+APPLICATIONS = "/apis/argoproj.io/v1alpha1/namespaces/argo/applications"
+PARENT, CHILD = f"{NAME}-deploy-ipa", "acme.us-east-1.shop-ipa"
+PULL_PASSWORD = "marker-pull-password"
+REPORTS = {"name": "reports", "repo": "https://charts.example.test", "chart": "reports", "version": "1.10"}
+REPORTS |= {"namespace": "reports", "createNamespace": "true", "values": {"replicas": 2}}
+
+
+def b64(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+@dataclass
+class Servers:
+    kube: KubeLab
+    argo: ArgoCd
+    vault: VaultLab
+    git: GitLab
+    charts: ChartServer
+    aws: AwsLab | None = None
+
+    @property
+    def all(self):
+        return [one for one in (self.kube, self.vault, self.git, self.aws) if one]
+
+    def writes(self):
+        return [write for server in self.all for write in server.writes()]
+
+    def inject(self, fault):
+        self.aws.inject(fault)
+
+    def clear_faults(self):
+        self.aws.clear_faults()
+
+    def releases(self):
+        return releases(self.kube)
+
+    def applications(self):
+        listed = self.argo.cluster.get(APPLICATIONS)["items"]
+        return {one["metadata"]["name"]: one.get("status", {}).get("sync", {}).get("status") for one in listed}
+
+    def file(self, name):
+        return yaml.safe_load(self.git.files()[f"{FOLDER}/{name}"])
+
+    def variables_of(self, name):
+        """What an application's plugin is given, with the values read."""
+        given = {one["name"]: one["value"] for one in self.file(name)["spec"]["source"]["plugin"]["env"]}
+        return {key: yaml.safe_load(text) if key.startswith("HELM_") else text for key, text in given.items()}
+
+    def held(self, kind):
+        return [line.split(" ", 1)[1] for line in self.aws.holdings() if line.startswith(f"{kind} ")]
+
+
+class IpaProject(Project):
+    """On premises, with static certificates, until `on_aws` is called."""
+
+    group = "ipa"
+    fault = Fault
+    sdks = ("boto3", "botocore.session")
+
+    def point_at_lab(self):
+        lab = self.lab
+        self.variables = self.hosts["cluster"] = {"groundwork_kubeconfig": str(lab.kube.kubeconfig)}
+        self.env["VAULT_TOKEN"] = lab.vault.token
+        self.set(
+            label="shop",
+            aws_account="acme",
+            domain_suffix="example.test",
+            dns_zone_name="example.test",
+            acme_email="platform@example.test",
+            on_prem_test=True,
+            use_static_ssl_certificates=True,
+            image_registry="images.example.test",
+            harbor_pull_secret_b64=b64(json.dumps({"auths": {"images.example.test": {"password": PULL_PASSWORD}}})),
+            repo=lab.charts.url,
+            repo_username=lab.charts.username,
+            repo_password=lab.charts.password,
+            vault_secrets_operator_repo=lab.charts.url,
+            vault_address=lab.vault.url,
+            git_url=lab.git.ssh_url,
+            git_ssh_key_file=str(lab.git.key_file),
+            git_known_hosts_file=str(lab.git.known_hosts_file),
+            argo_path=FOLDER,
+        )
+
+    def on_aws(self, network):
+        self.env |= self.lab.aws.env
+        self.set(
+            on_prem_test=None,
+            use_static_ssl_certificates=None,
+            vpc_id=network["vpc"],
+            private_subnet_ids=network["subnets"]["private"],
+            public_subnet_ids=network["subnets"]["public"],
+            security_group_id=network["groups"][0],
+            node_role_name="nodes",
+        )
+
+    def set(self, **inputs):
+        """Set the stack's inputs, without their prefix. None removes one."""
+        for name, value in inputs.items():
+            self.variables.pop(f"ipa_{name}", None)
+            self.variables |= {} if value is None else {f"ipa_{name}": value}
+
+    def forget_requests(self):
+        for server in (self.lab.kube, self.lab.vault, self.lab.git):
+            server.forget_requests()
+        if self.lab.aws:
+            self.lab.aws.requests.clear()
+
+    def run(self, playbook, *arguments, **options):
+        run = super().run(playbook, *arguments, **options)
+        if aws := self.lab.aws:
+            assert [one for one in aws.requests if one.error == "LabError"] == [], run.output
+            assert not_allowed(aws.requests, NAME, plan_only="--check" in arguments, stacks=["ipa"]) == []
+        return run
+
+    def values_of(self, release, namespace="default"):
+        listed = self.lab.kube.get(f"/api/v1/namespaces/{namespace}/secrets?labelSelector=name%3D{release}")["items"]
+        [record] = [one for one in listed if one["metadata"]["labels"]["status"] == "deployed"]
+        return json.loads(gzip.decompress(base64.b64decode(base64.b64decode(record["data"]["release"]))))["config"]
+
+    def leave_needed(self):
+        """The keys for which a run is refused."""
+        return sorted(set(re.findall(r"list (\S+) in groundwork_allow_delete", self.refused())))
