@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
 from ...module_utils.kube.conditions import READY
+from .inputs.kinds import logins_in
 
 if TYPE_CHECKING:
     from .settings import Settings
@@ -26,6 +27,7 @@ _FROM_AWS_EKS = ("vpc_id", "private_subnet_ids", "public_subnet_ids", "security_
 def problems(settings: Settings) -> Iterator[str]:
     yield from _on_aws(settings) if settings.uses_aws else _without_aws(settings)
     yield from _applications(settings) if settings.argo_enabled else ()
+    yield from logins_in(_urls(settings))
     if settings.local_registry_enabled and settings.local_registry_version == "unused":
         yield "local_registry_enabled needs local_registry_version"
     if settings.terraform_smoketests_enabled and not (settings.git_sha and settings.git_branch):
@@ -37,6 +39,15 @@ def problems(settings: Settings) -> Iterator[str]:
     for release, conditions in settings.ready.items():
         checked = ArgumentSpecValidator({release: READY}).validate({release: conditions})
         yield from (f"ready: {problem}" for problem in checked.error_messages)
+
+
+def _urls(settings: Settings) -> dict[str, str | None]:
+    names = ("repo", "smoketest_repo", "vault_secrets_operator_repo", "argo_repo_url", "kubernetes_host")
+    return (
+        {name: getattr(settings, name) for name in names}
+        | {f"argo_more_repos[{number}]": url for number, url in enumerate(settings.argo_more_repos)}
+        | {f"applications[{key}][repo]": one.repo for key, one in settings.applications.items()}
+    )
 
 
 def _without_aws(settings: Settings) -> Iterator[str]:

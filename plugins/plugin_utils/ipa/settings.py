@@ -38,6 +38,10 @@ class Settings(Applications, Charts, Cloud, Identity):
         return next((name for name, on in switches.items() if on), None)
 
     @property
+    def cluster_name(self) -> str | None:
+        return self.eks_name
+
+    @property
     def bucket_name(self) -> str:
         return self.pgbackup_s3_bucket_name_override or f"{self.full_name}-pgbackup"
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, SecretStr
 
-from ...inputs.declare import Names, Switch, Whole, between, matching, must_be
+from ...inputs.declare import Lowered, Names, Switch, Whole, between, matching, must_be
 from ...inputs.sections import File, Section
 from .kinds import Domain, DottedName, Repository, Values, VaultPath, Version, from_base64
 
@@ -48,7 +48,8 @@ class Charts(Section):
         must_be(f"keyed by {', '.join(RELEASES)}", lambda given: given.keys() <= set(RELEASES)),
     ] = Field({}, description="By release, conditions to wait for in place of ours, as helm_releases takes them.")
 
-    cluster_name: str | None = Field(None, description="The EKS cluster's name, if not the label or that of aws_eks.")
+    # The Terraform module has a cluster_name too, and does not call its cluster that.
+    eks_name: str | None = Field(None, description="The EKS cluster's name, if not the label or that of aws_eks.")
     az_count: Annotated[Whole, between(1, 3)] = Field(2, description="Replicas of PostgreSQL.")
     network_allow_public: Switch = Field(True, description="Off, cert-manager checks DNS through kube-dns alone.")
     monitoring_enabled: Switch = Field(True, description="Update the CRDs of OpenTelemetry.")
@@ -88,7 +89,7 @@ class Charts(Section):
     local_registry_restart_image: str = Field("bitnami/kubectl:1.20.13", description="The image that restarts it.")
 
     terraform_smoketests_enabled: Switch = Field(False, description="Run the vendor's infrastructure tests.")
-    git_sha: Annotated[str | None, matching("[0-9a-f]{8,64}", "a commit's id")] = Field(
+    git_sha: Annotated[Lowered | None, matching("[0-9a-f]{8,64}", "a commit's id")] = Field(
         None, description="The commit for which those tests' chart was built."
     )
     git_branch: str | None = Field(None, description="Its branch.")

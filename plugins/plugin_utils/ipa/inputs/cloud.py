@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from ...aws_eks.inputs.values import Tags, aws_id
-from ...inputs.declare import Lowered, Switch, Whole, as_list, between, matching, one_of
+from ...inputs.declare import Lowered, Switch, Whole, as_list, at_most, between, matching, one_of
 from ...inputs.sections import Section
 from .kinds import DottedName
 
@@ -15,6 +15,7 @@ MadeOrBrought = Annotated[str, one_of("create", "load")]
 Subnets = Annotated[list[Annotated[Lowered, aws_id("subnet")]], BeforeValidator(as_list)]
 FileSystem = Annotated[Lowered | None, aws_id("fs")]
 BUCKET = r"[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]"
+Bucket = Annotated[Lowered, matching(BUCKET, "a bucket's name")]
 
 
 class Cloud(Section):
@@ -29,8 +30,9 @@ class Cloud(Section):
     node_policies_enabled: Switch = Field(
         True, description="Give the nodes' roles what the charts need. Switch it off to grant that yourself."
     )
-    more_buckets: Annotated[list[Annotated[str, matching(BUCKET, "a bucket's name")]], BeforeValidator(as_list)] = (
-        Field([], description="Your own buckets that the nodes may use too, such as the application's data bucket.")
+    # More might not fit into the policy.
+    more_buckets: Annotated[list[Bucket], BeforeValidator(as_list), at_most(15)] = Field(
+        [], description="Your own buckets that the nodes may use too, such as the application's data bucket."
     )
     default_tags: Tags = Field({}, description="Tags for all that is made in AWS, and for EBS volumes.")
     additional_tags: Tags = Field({}, description="More tags, not for the volumes.")

@@ -12,12 +12,18 @@ from pydantic import AfterValidator, Field, Secret, SecretStr, computed_field
 from ...aws_eks.inputs.values import Region, RoleArn, aws_id
 from ...inputs.declare import Lowered, StackInputs, Switch, matching, must_be, revealed
 from ...inputs.sections import File, Section
-from .kinds import Domain, KubeName, VaultPath, Word
+from .kinds import Domain, KubeName, VaultPath, Word, logins_in
 
 Json = dict[str, Any]
 
 _WITH_IPA = "repo version crds_version pre_reqs_version values"
 _WITH_IPA += " smoketest_enabled smoketest_repo smoketest_version smoketest_values"
+_NOT_OURS = (
+    "access_key secret_key aws_account_name aws_account_ids argo_username argo_password"
+    " vpc_cidr private_subnet_cidrs public_subnet_cidrs include_rox fsx_rox_id data_s3_bucket_name_override"
+    " indico_devops_aws_access_key_id indico_devops_aws_secret_access_key indico_devops_aws_session_token"
+    " ipa_smoketest_cronjob_enabled"
+)
 
 
 class Identity(Section, StackInputs):
@@ -29,7 +35,7 @@ class Identity(Section, StackInputs):
         "git_pat": "git_token",
         "node_role_name_override": "node_role_name",
     }
-    ignored: ClassVar[tuple[str, ...]] = ()
+    ignored: ClassVar[tuple[str, ...]] = tuple(_NOT_OURS.split())
 
     label: Word = Field("indico", description="The installation's name. It is part of most other names.")
     aws_account: Word = Field(description="The account's name, not its number. It is part of names and labels.")
@@ -59,7 +65,7 @@ class Identity(Section, StackInputs):
     dns_secret_key: SecretStr | None = Field(None, description="Its secret.")
     dns_session_token: SecretStr | None = Field(None, description="The token of temporary keys.")
 
-    vault_address: Annotated[str, matching(r"https?://[^\s@]+", "an http or https URL")] = Field(
+    vault_address: Annotated[str, matching(r"https?://\S+", "an http or https URL")] = Field(
         description="Vault's URL, for this run and for the secrets operator."
     )
     vault_username: str | None = Field(None, description="For a userpass login. Without it, VAULT_TOKEN is used.")
@@ -86,6 +92,7 @@ class Identity(Section, StackInputs):
         str,
         AfterValidator(posixpath.normpath),
         must_be("a folder inside the repository", lambda path: path.split("/")[0] not in ("", "..")),
+        must_be("written with / between its parts", lambda path: "\\" not in path),
     ] = Field(".", description="This installation's folder. No other may use it.")
     message: str = Field("Managed by groundwork.platform", description="The message of our commits.")
     git_author_name: str = Field("groundwork", description="Their author.")
@@ -195,6 +202,7 @@ class Identity(Section, StackInputs):
             )
             if getattr(self, first) and not getattr(self, second)
         ]
+        problems += logins_in({"vault_address": self.vault_address, "git_url": self.git_url})
         if not (self.domain_suffix or self.dns_zone_name):
             problems.append("set domain_suffix or dns_zone_name: the host names are made from it")
         if self.stray_region:

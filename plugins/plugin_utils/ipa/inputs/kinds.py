@@ -9,18 +9,26 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator
 
 from ....module_utils.errors import GroundworkError
+from ....module_utils.helm.values import merged_values
 from ....module_utils.kube.go_yaml import check_size, mappings_in, readable
+from ....module_utils.reconcile.values import leaves
 from ...inputs.declare import Lowered, matching
 
 MAX_CHARACTERS = 2 * 1024 * 1024
 _LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
+_LOGIN = re.compile(r"\w+://([^/@]*:.*|(gh[opsu]_|github_pat_|glpat-)[^/]*)@")
+
+
+def _check_length(value: Any) -> None:
+    """Aliases count in full, since what we write has none."""
+    if sum(len(str(leaf)) for leaf in leaves(value)) > MAX_CHARACTERS:
+        raise ValueError("is over 2 MB")
 
 
 def from_base64(text: str) -> str:
     """Also as `base64` wraps it, and as an editor on Windows saved what went into it."""
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError("is over 2 MB")
-    packed = "".join(text.split()).rstrip("=")
+    _check_length(text)
+    packed = "".join(text.removeprefix("\ufeff").split()).rstrip("=")
     try:
         content = base64.b64decode(packed + "=" * (-len(packed) % 4), validate=True)
     except ValueError:
@@ -36,14 +44,17 @@ def values_text(given: Any) -> str:
         raise ValueError("must be the base64 of YAML, or a mapping")
     try:
         check_size("it", given)
-        return from_base64(given) if isinstance(given, str) else readable(given)
+        _check_length(given)
+        return from_base64(given) if isinstance(given, str) else readable(merged_values(given))
     except GroundworkError as error:
         raise ValueError(str(error)) from None
 
 
 def as_values(text: str) -> str:
     try:
-        mappings_in("the decoded text", text)
+        documents = mappings_in("the decoded text", text)
+        _check_length(documents)
+        merged_values(documents)
     except GroundworkError as error:
         raise ValueError(str(error)) from None
     return text
@@ -55,6 +66,15 @@ def without_the_workaround(text: str) -> str:
     if first.startswith(" ") or not all(line.startswith(" " * 12) for line in rest.splitlines() if line.strip()):
         return text
     return text[: len(first) + 1] + re.sub(r"(?m)^ {12}", "", rest)
+
+
+def logins_in(urls: dict[str, str | None]) -> list[str]:
+    """Not a check of each input, whose message would quote it."""
+    return [
+        f"{name} has a password or a token in its URL, where others would see it. Take it out"
+        for name, url in urls.items()
+        if _LOGIN.match(url or "")
+    ]
 
 
 def _not_a_fraction(value: Any) -> Any:
@@ -76,7 +96,7 @@ Domain = Annotated[
     AfterValidator(lambda name: name.removesuffix(".")),
     matching(rf"{_LABEL}(\.{_LABEL})+", "a domain name, such as example.com"),
 ]
-Repository = Annotated[str, matching(r"(https?|oci)://[^\s@]+", "an http, https or oci URL with no password in it")]
+Repository = Annotated[str, matching(r"(https?|oci)://\S+", "an http, https or oci URL")]
 VaultPath = Annotated[
     str, AfterValidator(lambda path: path.strip("/")), matching(r"[\w.@-]+(/[\w.@-]+)*", "a path in Vault")
 ]
