@@ -30,7 +30,7 @@ lint: setup
 	$(IN_ENV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck --no-check-extra-docs-refs collections/ansible_collections/groundwork/platform
 
 molecule: setup
-	$(IN_ENV) molecule test --all $(addprefix --exclude ,$(EXCLUDE))
+	$(IN_ENV) GOGC=400 GOMAXPROCS=1 molecule test --all $(addprefix --exclude ,$(EXCLUDE))
 
 lab-up: setup
 	@$(IN_ENV) python -m tests.lab up

@@ -1,7 +1,17 @@
+import gc
+import os
+
 import pytest
 
 from tests.lab.oci import OciLab
-from tests.playbooks import Project
+from tests.playbooks import THRIFTY_GO, Project
+
+
+def pytest_collection_finish():
+    os.environ.update(THRIFTY_GO)  # For the lab's servers.
+    # The emulators run in this process, and each full collection would walk all that their libraries hold.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

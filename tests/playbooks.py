@@ -17,8 +17,17 @@ ROOT = Path(__file__).resolve().parent.parent
 NEWEST = Path(sys.executable).parent
 OLDEST = ROOT / ".tools" / "oldest" / "bin"
 HELMS = {"helm 4": ROOT / ".tools/conda/bin/helm", "helm 3": ROOT / ".tools/helm3/bin/helm"}
-# Ansible otherwise looks for a task's result a thousand times a second.
-SELDOM_POLLING = {"ANSIBLE_INTERNAL_POLL_INTERVAL": "0.01"}
+SELDOM_POLLING = {"ANSIBLE_INTERNAL_POLL_INTERVAL": warm.USUAL["ANSIBLE_INTERNAL_POLL_INTERVAL"]}
+# Go's programs otherwise spend much of their time collecting garbage and looking for work for a second thread.
+THRIFTY_GO = {"GOGC": "400", "GOMAXPROCS": "1"}
+# The plugins that tests/warm.py loads ahead for a stack. Any other is loaded by the run that uses it.
+ACTIONS = {
+    "oci_openshift": "oci_dns oci_iam oci_image oci_instance_pools oci_load_balancers oci_network"
+    " oci_read_ahead oci_tags",
+    "aws_eks": "aws_instances aws_network aws_network_info aws_postgres aws_storage"
+    " eks_cluster eks_objects eks_secrets",
+    "helm_releases": "helm_releases kube_objects",
+}
 
 IMAGE_URI = "https://objectstorage.example.com/p/first-secret-token/n/lab/b/images/o/agent.iso"
 INPUTS = {
@@ -117,7 +126,7 @@ class Project:
     def start(self, playbook, *arguments, **run_settings):
         return subprocess.Popen(
             self.command(playbook, *arguments, **run_settings),
-            env=SELDOM_POLLING | self.env,
+            env=SELDOM_POLLING | THRIFTY_GO | self.env,
             cwd=self.directory,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -130,7 +139,8 @@ class Project:
         self.forget_requests()
         if warm.suits(self.env):
             command = self.command(playbook, *arguments, **run_settings)
-            code, output = warm.run(command, SELDOM_POLLING | self.env, self.directory, self.sdks)
+            actions = tuple(ACTIONS.get(self.group, "").split())
+            code, output = warm.run(command, SELDOM_POLLING | THRIFTY_GO | self.env, self.directory, self.sdks, actions)
         else:
             process = self.start(playbook, *arguments, **run_settings)
             output, code = process.communicate()[0], process.returncode
@@ -191,7 +201,7 @@ class ClusterProject(Project):
 
     def helm(self, *arguments):
         result = subprocess.run(
-            self.helm_command(*arguments), env=self.env, capture_output=True, text=True, check=False
+            self.helm_command(*arguments), env=THRIFTY_GO | self.env, capture_output=True, text=True, check=False
         )
         assert result.returncode == 0, result.stderr
         return result.stdout

@@ -12,6 +12,7 @@ import pytest
 from tests.lab.oci import OciLab
 from tests.lab.oci.lab import FINGERPRINT
 from tests.lab.oci.tenancy import TENANCY, USER
+from tests.playbooks import THRIFTY_GO
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
@@ -74,7 +75,7 @@ class Terraform:
 
     def _run(self, *args: str, accept: tuple[int, ...] = (0,)) -> subprocess.CompletedProcess[str]:
         argv, env, cwd = self.command(*args)
-        result = subprocess.run(argv, env=env, cwd=cwd, capture_output=True, text=True, timeout=1800)
+        result = subprocess.run(argv, env=THRIFTY_GO | env, cwd=cwd, capture_output=True, text=True, timeout=1800)
         if result.returncode not in accept:
             raise TerraformError(result.stdout[-2000:] + result.stderr)
         return result

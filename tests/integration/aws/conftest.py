@@ -1,4 +1,5 @@
 import copy
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,12 @@ class WatchedProject(EksProject):
         refused = not_allowed(self.lab.requests, "demo", plan_only="--check" in arguments)
         assert set(refused) <= set(self.beyond_the_policy)
         return run
+
+
+def pytest_collection_modifyitems(items):
+    """Each worker that runs a test of the built stack must build it. Idle workers steal from a queue's end."""
+    here = Path(__file__).parent
+    items.sort(key=lambda item: not (item.path.parent == here and "first_build" in item.fixturenames))
 
 
 @pytest.fixture(scope="package", autouse=True)
