@@ -79,6 +79,7 @@ def test_a_new_shape_gets_a_new_configuration_and_running_nodes_stay(built, lab)
     built.assert_settled()
 
 
+@pytest.mark.exhaustive
 def test_a_new_image_is_imported_used_and_then_the_old_one_goes(built, lab):
     running, old = nodes(lab), get(lab, "image/image")["id"]
     built.set(image_source_uri=SECOND_IMAGE)
@@ -108,6 +109,7 @@ def test_going_private_needs_leave_for_the_zone_and_keeps_the_nodes(built, lab):
     built.assert_settled()
 
 
+@pytest.mark.exhaustive
 def test_changing_many_inputs_ends_like_building_with_them(built, lab, tmp_path):
     changed = {
         "zone_dns": "example.org",
@@ -130,15 +132,21 @@ def test_changing_many_inputs_ends_like_building_with_them(built, lab, tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("inputs", "reason"),
+    ("inputs", "reasons"),
     [
-        ({"vcn_dns_label": "other"}, "network/vcn: dnsLabel: openshiftvcn -> other can't be changed"),
-        ({"private_cidr": "10.0.32.0/20"}, "network/subnet/private: cidrBlock: 10.0.16.0/20 -> 10.0.32.0/20 can't be"),
-        ({"compartment_ocid": OTHER_COMPARTMENT}, "tags/namespace: compartmentId:"),
-        ({"region": "us-ashburn-1"}, "belongs to oci_openshift/us-phoenix-1/demo"),
-        ({"compute_shape": "vm.standard.e5.flex"}, "no shape vm.standard.e5.flex. The closest are VM.Standard.E5.Flex"),
+        (
+            {"vcn_dns_label": "other", "private_cidr": "10.0.32.0/20", "compute_shape": "vm.standard.e5.flex"},
+            [
+                "network/vcn: dnsLabel: openshiftvcn -> other can't be changed",
+                "network/subnet/private: cidrBlock: 10.0.16.0/20 -> 10.0.32.0/20 can't be",
+                "no shape vm.standard.e5.flex. The closest are VM.Standard.E5.Flex",
+            ],
+        ),
+        ({"compartment_ocid": OTHER_COMPARTMENT}, ["tags/namespace: compartmentId:"]),
+        ({"region": "us-ashburn-1"}, ["belongs to oci_openshift/us-phoenix-1/demo"]),
     ],
 )
-def test_what_the_cloud_cannot_do_is_refused_before_the_first_write(built, inputs, reason):
+def test_what_the_cloud_cannot_do_is_refused_before_the_first_write(built, inputs, reasons):
     built.set(compute_count=4, **inputs)
-    assert reason in built.refused()
+    message = built.refused()
+    assert [reason for reason in reasons if reason not in message] == []

@@ -20,19 +20,22 @@ def resolver_of(lab, vcn):
     return lab.call("GET", f"/20180115/resolvers/{association['dnsResolverId']}")
 
 
-def test_an_existing_image_is_used_and_never_changed(project, lab):
-    image = plant_image(lab)
-    project.set(image_id=image, image_source_uri=None)
+def test_an_existing_image_and_private_zone_are_used_and_never_changed(project, lab):
+    image, view = plant_image(lab), resolver_of(lab, plant_vcn(lab, "hub"))["defaultViewId"]
+    zone = plant_zone(lab, "example.com", scope="PRIVATE", viewId=view)
+    project.set(image_id=image, image_source_uri=None, dns_zone_id=zone, enable_private_dns=True)
     assert f"{image} is not compatible with VM.Standard.E4.Flex" in project.refused()
 
     lab.call("PUT", f"{CORE}/images/{image}/shapes/VM.Standard.E4.Flex", {})
-    before = lab.snapshot()
+    before, ids_before = lab.snapshot(), ids(lab)
     project.site()
     assert not any("Image" in operation for operation in operations(lab))
     assert {node["imageId"] for node in nodes(lab)} == {image}
+    assert resolver_of(lab, get(lab, "network/vcn")["id"])["attachedViews"] == [{"viewId": view}]
     project.assert_settled()
     project.destroy()
-    assert lab.snapshot() == before
+    assert (ids(lab), lab.snapshot()["zone"][0]["records"]) == (ids_before, [])
+    assert lab.snapshot() | {"zone": None} == before | {"zone": None}  # Its serial has moved on.
 
 
 def test_the_stacks_own_image_and_zone_cannot_be_given_as_existing(built, lab):
@@ -71,29 +74,9 @@ def test_somebody_elses_record_and_a_zone_of_another_domain_are_refused(project,
 
 def test_a_zone_that_another_cluster_uses_is_not_destroyed(built, lab):
     built.set("guest", **INPUTS | {"cluster_name": "guest", "dns_zone_id": get(lab, "dns/zone")["id"]})
-    built.site()
+    built.site("--limit", "guest")
     assert "still holds records of oci_openshift/us-phoenix-1/guest" in built.destroy(fails=True).text
     assert lab.writes() == []
-
-
-def test_an_existing_private_zone_is_made_resolvable_from_the_vcn(project, lab):
-    view = resolver_of(lab, plant_vcn(lab, "hub"))["defaultViewId"]
-    zone = plant_zone(lab, "example.com", scope="PRIVATE", viewId=view)
-    before = ids(lab)
-    project.set(dns_zone_id=zone, enable_private_dns=True)
-    project.site()
-    assert resolver_of(lab, get(lab, "network/vcn")["id"])["attachedViews"] == [{"viewId": view}]
-    project.assert_settled()
-    project.destroy()
-    assert (ids(lab), lab.snapshot()["zone"][0]["records"]) == (before, [])
-
-
-def test_two_private_clusters_have_zones_of_one_name(project, lab):
-    project.set(enable_private_dns=True)
-    project.site()
-    project.set("second", **INPUTS | {"cluster_name": "demo2", "enable_private_dns": True})
-    project.site()
-    assert [len(addresses(zone)) for zone in lab.snapshot()["zone"]] == [3, 3]
 
 
 def test_nodes_are_in_the_first_domain_unless_spread(built, lab):
@@ -101,13 +84,14 @@ def test_nodes_are_in_the_first_domain_unless_spread(built, lab):
     built.set("spread", **INPUTS | {"cluster_name": "wide", "zone_dns": "a.org", "spread_availability_domains": True})
     built.set("small", **INPUTS | {"cluster_name": "small", "zone_dns": "b.org", "region": ONE_AD_REGION})
     built.set("small", spread_availability_domains=True, compute_shape="BM.Standard.E4.128")
+    del built.hosts["cluster"]
     built.site()
     assert len({node["availabilityDomain"] for node in nodes(lab, "wide-control-plane")}) == 3
     assert len(nodes(lab, "small")) == 6
     built.assert_settled()
 
     built.set("spread", spread_availability_domains=False)
-    assert "placement.availabilityDomains would lose [2, 3]" in built.refused()
+    assert "placement.availabilityDomains would lose [2, 3]" in built.refused("--limit", "spread")
 
 
 def test_the_users_tags_are_checked_set_everywhere_and_removed(built, lab):

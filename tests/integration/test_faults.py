@@ -6,9 +6,10 @@ import random
 import psutil
 import pytest
 
-from tests.integration.tenancy import essence, get, nodes, operations
+from tests.integration.tenancy import addresses, essence, get, nodes, operations
 from tests.integration.test_changes import SECOND_IMAGE
 from tests.lab.oci import Fault
+from tests.playbooks import INPUTS
 from tests.variants import exhaustive
 
 WRITE = r"(?!Get|List|Head).*"
@@ -51,6 +52,7 @@ def wait_until_ended(worker):
     pytest.fail("a worker outlived its playbook by 30 s")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("write", kill_points(36, 3))
 def test_a_killed_build_is_finished_by_the_next(project, lab, first_build, write):
     kill_after(project, WRITE, skip=write)
@@ -84,11 +86,15 @@ def test_what_a_killed_run_left_in_progress_is_waited_for(project, lab, first_bu
 
 
 def test_an_image_change_stopped_after_the_new_configuration_keeps_pool_and_nodes(built, lab):
-    running, pool = nodes(lab), get(lab, "nodes/pool/compute")["id"]
+    running, pool, old = nodes(lab), get(lab, "nodes/pool/compute")["id"], get(lab, "image/image")["id"]
     built.set(image_source_uri=SECOND_IMAGE)
     kill_after(built, "CreateInstanceConfiguration")
     built.site()
     assert [len(lab.snapshot()[kind]) for kind in ("image", "instance_configuration")] == [1, 2]
+    image = get(lab, "image/image")["id"]
+    launched = [one["instanceDetails"]["launchDetails"] for one in lab.snapshot()["instance_configuration"]]
+    assert [launch["sourceDetails"]["imageId"] for launch in launched] == [image] * 2
+    assert get(lab, "image/capabilities")["imageId"] == image != old
     assert (get(lab, "nodes/pool/compute")["id"], nodes(lab)) == (pool, running)
     built.assert_settled()
 
@@ -169,7 +175,7 @@ def test_tags_go_last_and_one_at_a_time_though_deletion_is_slow_and_throttled(bu
     assert lab.snapshot() == {}
 
 
-@pytest.mark.parametrize("step", [exhaustive("UpdateTag"), "DeleteTag", "UpdateTagNamespace"])
+@pytest.mark.parametrize("step", [exhaustive("UpdateTag"), exhaustive("DeleteTag"), "UpdateTagNamespace"])
 def test_a_build_after_a_stopped_destroy_reuses_the_retired_namespace(built, lab, first_build, step):
     namespace = get(lab, "tags/namespace")["id"]
     lab.configure(times={"tag_delete": 3600 if step == "DeleteTag" else 0})
@@ -191,9 +197,14 @@ def test_a_destroy_that_something_foreign_blocks_says_so(built, lab):
     assert [one["displayName"] for one in lab.snapshot()["load_balancer"]] == ["a service"]
 
 
-def test_a_resolver_that_is_busy_or_unreadable_is_no_reason_to_replace_the_zone(project, lab):
+def test_a_private_zone_is_kept_beside_a_namesake_and_when_its_resolver_is_busy_or_unreadable(project, lab):
     project.set(enable_private_dns=True)
     project.site()
+    project.set("second", **INPUTS | {"cluster_name": "demo2", "enable_private_dns": True})
+    project.site()
+    assert [len(addresses(zone)) for zone in lab.snapshot()["zone"]] == [3, 3]
+
+    del project.hosts["second"]
     lab.configure(times={"zone": 3600})
     association = lab.call("GET", f"/20160918/vcns/{get(lab, 'network/vcn')['id']}/dnsResolverAssociation")
     lab.call("PUT", f"/20180115/resolvers/{association['dnsResolverId']}", {"displayName": "busy"})

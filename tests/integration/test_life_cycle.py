@@ -72,6 +72,7 @@ def test_the_import_starts_first_and_only_the_nodes_wait_for_it(project, lab):
     assert get(lab, "image/image")["definedTags"] == {"openshift-demo": {"openshift-resource": "openshift-resource"}}
 
 
+@pytest.mark.exhaustive
 def test_only_a_private_zone_waits_for_the_resolver(project, lab):
     lab.configure(times={"resolver": 3600})
     project.site()

@@ -35,6 +35,7 @@ def test_the_provider_applies_converges_and_destroys(case: str, tmp_path: Path) 
         assert lab.snapshot() == {}
 
 
+@pytest.mark.exhaustive
 def test_strict_tags_refuse_the_first_apply(tmp_path: Path) -> None:
     """The module does not wait for its tag namespace, which is reported to fail on OCI too."""
     with OciLab(tmp_path / "lab") as lab:

@@ -176,6 +176,7 @@ def test_an_upgrade_goes_in_order_and_resumes(built, lab):
     assert account.cluster(lab)["version"] == "1.32"
 
 
+@pytest.mark.exhaustive
 def test_the_control_plane_is_upgraded_before_anything_else_and_a_failure_stops_the_rest(built, lab):
     built.set(kubernetes_version="1.32")
     lab.configure(failing_updates={"VersionUpdate": "Subnets have no free address"})

@@ -65,6 +65,7 @@ def test_a_killed_build_is_finished_by_the_next(project, lab, write):
     project.assert_settled()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("write", kill_points(DESTROY_WRITES, 3))
 def test_a_killed_destroy_is_finished_by_the_next(built, write):
     kill_after(built, WRITES, "destroy.yml", skip=write, confirm_destroy="cluster")

@@ -49,7 +49,7 @@ def test_all_samples_are_tried():
     assert {path.stem.removeprefix("sample-input-") for path in SAMPLES.glob("*.tfvars")} == POOLS.keys()
 
 
-@pytest.mark.parametrize("sample", ["defaults", "ha", "byo", exhaustive("minimal"), exhaustive("gpu")])
+@pytest.mark.parametrize("sample", ["defaults", "byo", *map(exhaustive, ("ha", "minimal", "gpu"))])
 def test_a_sample_plans_builds_settles_and_is_destroyed(project, lab, sample):
     lab.configure(versions=VERSIONS)
     theirs = account.own_network(lab) if sample == "byo" else None
@@ -79,11 +79,14 @@ def test_a_sample_plans_builds_settles_and_is_destroyed(project, lab, sample):
         assert f"{theirs['groups'][1]} is yours and is not changed. It must allow tcp 443 from" in plan.text
 
     project.assert_settled()
+    if theirs:
+        project.hosts["cluster"] = {"aws_eks_prefix": "demo"}  # A destroy needs no more.
     project.destroy()
     assert account.leftovers(lab) == before
     assert list(project.directory.glob("**/*kubeconfig*")) == []
 
 
+@pytest.mark.exhaustive
 def test_a_version_that_eks_no_longer_offers_is_refused_with_what_to_change(project):
     fill_in(project, "gpu")
     assert "Set kubernetes_version to one of 1.32, 1.33, 1.34" in project.refused()

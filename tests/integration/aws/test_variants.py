@@ -94,7 +94,8 @@ def test_ontap_in_two_zones_grows_in_place_and_refuses_to_move(project, lab):
     assert (account.leftovers(lab), len(lab.holdings())) == ([], 1)
 
 
-@pytest.mark.parametrize("scenario", [1, pytest.param(2, marks=pytest.mark.exhaustive)])
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("scenario", [1, 2])
 def test_what_the_user_brought_is_used_and_never_changed(project, lab, scenario):
     theirs = account.own_network(lab, "192.168.0.0/16")
     statement = {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"Service": "ec2.amazonaws.com"}}

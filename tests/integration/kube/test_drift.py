@@ -44,25 +44,22 @@ def test_what_was_deleted_or_edited_is_named_and_restored(project, cluster):
     project.assert_settled()
 
 
-def test_a_controllers_fields_additions_and_an_invented_certificate_are_not_drift(project, cluster):
-    project.want(release("web", "app", values={"inventCertificate": True}, ignore_drift=["ConfigMap/web.data.*"]))
+def test_a_controllers_fields_additions_an_invented_certificate_and_a_dropped_field_are_not_drift(project, cluster):
+    project.write("odd/Chart.yaml", "{apiVersion: v2, name: odd, version: 0.1.0}")
+    project.write(
+        "odd/templates/all.yaml", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: odd}, misplaced: 1}"
+    )
+    project.want(
+        release("web", "app", values={"inventCertificate": True}, ignore_drift=["ConfigMap/web.data.*"]),
+        release("odd", "tiny") | {"chart": "odd"},
+    )
     project.site()
     scale = f"{path('deployments', 'web')}/scale"
     cluster.call("PATCH", f"{scale}?fieldManager=kube-controller-manager", {"spec": {"replicas": 4}})
     cluster.call("PATCH", path("services", "web"), {"metadata": {"annotations": {"added": "by somebody"}}})
     cluster.call("PATCH", path("configmaps", "web"), {"data": {"message": "a hotfix"}})
     project.assert_settled()
-    assert releases(cluster) == {"web": ("deployed", 1)}
+    assert releases(cluster) == {"web": ("deployed", 1), "odd": ("deployed", 1)}
 
     cluster.call("PATCH", f"{scale}?fieldManager=kubectl", {"spec": {"replicas": 0}})
     assert "drift.Deployment/web: edited at spec.replicas" in project.check().output
-
-
-def test_a_field_that_the_server_drops_is_not_drift(project, cluster):
-    project.write("odd/Chart.yaml", "{apiVersion: v2, name: odd, version: 0.1.0}")
-    project.write(
-        "odd/templates/all.yaml", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: odd}, misplaced: 1}"
-    )
-    project.want(release("odd", "tiny") | {"chart": "odd"})
-    project.site()
-    project.assert_settled()

@@ -1,5 +1,6 @@
 """The version of a first install, and the EKS add-ons, which rely on it."""
 
+import pytest
 from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks import charts as add_ons
 
 from tests.integration.kube.holdings import release, releases
@@ -20,6 +21,7 @@ def test_initial_version_counts_only_at_a_first_install_without_a_version(projec
     }
 
 
+@pytest.mark.exhaustive
 def test_the_eks_add_ons_install_from_their_stand_ins(project, cluster, charts):
     roles = {name: f"arn:aws:iam::123456789012:role/{name}" for name in add_ons.CHARTS}
     facts = add_ons.ClusterFacts(

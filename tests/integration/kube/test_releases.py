@@ -8,7 +8,6 @@ from tests.integration.kube.holdings import (
     CRDS,
     WIDGETS,
     first_write,
-    helms_differ,
     make_namespace,
     path,
     release,
@@ -19,11 +18,11 @@ from tests.integration.kube.holdings import (
 )
 from tests.lab.kube import CHARTS
 from tests.playbooks import HELMS
+from tests.variants import exhaustive
 
 pytestmark = pytest.mark.usefixtures("either_helm")
 
 
-@helms_differ
 def test_charts_of_every_source_are_planned_installed_kept_and_destroyed(project, cluster, charts):
     login = {"username": charts.username, "password": charts.password}
     project.want(
@@ -174,7 +173,7 @@ def test_somebody_elses_release_or_object_is_taken_over_only_on_request(project,
     assert cluster.get("/api/v1/namespaces/apps")["status"]["phase"] == "Active"
 
 
-@helms_differ
+@pytest.mark.parametrize("either_helm", [exhaustive("helm 4"), "helm 3"], indirect=True)
 def test_a_release_made_by_one_helm_is_unchanged_under_the_other_and_upgrades(project, cluster):
     project.want(release("web", "app"))
     project.site()

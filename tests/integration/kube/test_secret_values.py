@@ -6,13 +6,14 @@ import pytest
 
 from tests.integration.kube.holdings import example, forms_of, release, secret
 from tests.playbooks import HELMS, NEWEST, OLDEST
+from tests.variants import exhaustive
 
 LOUD = ("--diff", "-vvvvv")
 MARKERS = ("first-marker", "second-marker", "refused-marker!", "plain-key-marker")
 
 
 @pytest.mark.parametrize(
-    ("bin_dir", "helm"), [(OLDEST, "helm 3"), (NEWEST, "helm 4")], ids=["2.19, helm 3", "newest, helm 4"]
+    ("bin_dir", "helm"), [(OLDEST, "helm 3"), exhaustive(NEWEST, "helm 4")], ids=["2.19, helm 3", "newest, helm 4"]
 )
 def test_no_secret_shows_when_it_is_set_rotated_refused_or_removed(project, cluster, charts, bin_dir, helm):
     project.bin_dir = bin_dir
