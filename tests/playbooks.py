@@ -26,6 +26,9 @@ ACTIONS = {
     " oci_read_ahead oci_tags",
     "aws_eks": "aws_instances aws_network aws_network_info aws_postgres aws_storage"
     " eks_cluster eks_objects eks_secrets",
+    "ipa": "argocd_objects aws_buckets aws_edge aws_role_policies aws_storage git_files helm_releases kube_objects"
+    " vault_kubernetes_auth vault_secrets",
+    "vaulted": "vault_kubernetes_auth vault_secrets",
     "helm_releases": "helm_releases kube_objects",
 }
 

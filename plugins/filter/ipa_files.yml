@@ -7,7 +7,7 @@ DOCUMENTATION:
   author: The groundwork.platform maintainers
   description:
     - The options of git_files.
-  positional: facts
+  positional: facts, secrets
   options:
     _input:
       description: The stack's settings, from M(groundwork.platform.read_inputs).
@@ -15,7 +15,10 @@ DOCUMENTATION:
     facts:
       description: What the stack's role has found out so far.
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.ipa_files(facts) }}"
+    secrets:
+      description: The input C(secrets), from P(groundwork.platform.secret_input#lookup).
+      type: dict
+EXAMPLES: 'wanted: "{{ settings | groundwork.platform.ipa_files(facts, secrets) }}"
 
   '
 RETURN:

@@ -37,8 +37,8 @@ class Redactor:
 
 
 def without_tokens(text: str) -> str:
-    """A pre-authenticated request's token is a secret, whatever part of its URL is quoted."""
-    return re.sub(r"/p/[^/\s]+", f"/p/{MASK}", text)
+    """A pre-authenticated request's token is a secret, whatever part of its URL is quoted. So is a URL's login."""
+    return re.sub(r"(?<=://)[^/\s]+@", f"{MASK}@", re.sub(r"/p/[^/\s]+", f"/p/{MASK}", text))
 
 
 def _forms(secret: str) -> set[str]:

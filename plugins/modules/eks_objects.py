@@ -22,8 +22,9 @@ options:
     required: true
   objects:
     description: 'All the objects of this part. A value of a Secret''s C(stringData) may be C({groundwork_generate:
-      LENGTH}), which is made once. Any value may be C({groundwork_secret: NAMESPACE/NAME/KEY}), which
-      is read from that Secret.'
+      LENGTH}), which is made once, or C({groundwork_htpasswd: USER, password: TEXT}), a line with its
+      bcrypt hash. Any value may be C({groundwork_secret: NAMESPACE/NAME/KEY}), which is read from that
+      Secret.'
     type: list
     elements: dict
   wait_for_workloads:

@@ -54,6 +54,16 @@ options:
         description: Deleting it needs O(allow_delete).
         type: bool
         default: false
+      guarded_paths:
+        description: So does a new value at one of these dotted paths of its YAML.
+        type: list
+        elements: str
+        default: []
+      shown_paths:
+        description: Dotted paths whose values a plan may show, as it does the guarded ones.
+        type: list
+        elements: str
+        default: []
   overwrite:
     description: Paths of files to write in spite of O(files[].once).
     type: list

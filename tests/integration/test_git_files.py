@@ -307,7 +307,7 @@ def test_notices_name_paths_and_never_values(call, git):
         "inside": (
             application("1", "edge: {port: 1, host: marker}", {"name": "MORE"}),
             application("2", f"edge: {{port: 2, host: {UNKNOWN}}}"),
-            "spec.env.VALUES.edge.port, spec.env.MORE and 1 more",
+            "spec.env.VALUES.edge.port, spec.env.MORE, spec.revision",
         ),
         "unknown": ("a: arn:marker\nb: {x: 1}\n", f"a: arn:{UNKNOWN}\nb: {{{UNKNOWN}: 1}}\n", None),
         "slip": ("a: {password:marker}\n", "a: {}\n", "a.(a key)"),

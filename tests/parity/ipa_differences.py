@@ -86,6 +86,21 @@ def defect_08_git_holds_a_placeholder_for_the_password(answer):
     if answer.vars["argo_enabled"]:
         login = answer.variable("HELM_TF_COD_VALUES")["value"]["runtime-scanner"]["authentication"]
         login["ingressPassword"] = f"<path:tools/argo/data/ipa/{answer.full_name}/monitoring#password>"
+        scanner = answer.variable("HELM_TF_COD_VALUES")["value"]["runtime-scanner"]
+        if scanner["enabled"]:
+            auth = "nginx.ingress.kubernetes.io/auth"
+            scanner["ingress"] = {"annotations": {f"{auth}-type": "basic", f"{auth}-secret": "ipa-scanner-login"}}
+            answer.objects["Secret/default/ipa-scanner-login"] = {
+                "apiVersion": "v1",
+                "kind": "Secret",
+                "metadata": {"name": "ipa-scanner-login", "namespace": "default"},
+                "stringData": {
+                    "auth": {
+                        "groundwork_htpasswd": "monitoring",
+                        "password": {"stands_for": answer.facts["monitoring_password"]},
+                    }
+                },
+            }
 
 
 def defect_09_the_deployer_s_key_stays_out_of_the_cluster(answer):

@@ -65,7 +65,7 @@ class Run:
             self._known["generated"] = {"local-registry/local-registry": password}
 
     def wanted(self, name):
-        secrets = [self._secrets] if name in ("objects", "releases") else []
+        secrets = [self._secrets] if name in ("objects", "releases", "files") else []
         return FILTERS[f"ipa_{name}"](self._dumped, self._known, *secrets)
 
     def answer(self):

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from ansible_collections.groundwork.platform.plugins.filter.ipa import FilterModule
 from ansible_collections.groundwork.platform.plugins.module_utils.kube.go_yaml import documents
+from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.declare import revealed
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.gather import Gatherer, is_secret
 from ansible_collections.groundwork.platform.plugins.plugin_utils.ipa.settings import Identity, Settings
 from hypothesis import given, settings
@@ -86,8 +87,13 @@ def problem(**inputs):
     return only
 
 
+def wanted_of(name, known=None, **inputs):
+    secrets = [gather(**inputs).settings.secrets.get_secret_value()] if name in ("files", "releases") else []
+    return FILTERS[f"ipa_{name}"](dumped(**inputs), KNOWN | (known or {}), *secrets)
+
+
 def files(**inputs):
-    return {one["path"]: one["content"] for one in FILTERS["ipa_files"](dumped(**inputs), KNOWN)["files"]}
+    return {one["path"]: one["content"] for one in wanted_of("files", **inputs)["files"]}
 
 
 def variables_of(application):
@@ -110,7 +116,9 @@ def test_base64_is_read_however_it_was_made(spelling):
     for text in (VALUES, f"{VALUES}\n", f"{VALUES}\n\n"):
         inputs = dict.fromkeys(VALUE_INPUTS, encode(text)) | {"harbor_pull_secret_b64": encode(f"{DOCKER}\n")}
         checked = gather(**inputs, applications={"a": APPLICATION | {"values": encode(text)}}).settings
-        assert {getattr(checked, name) for name in VALUE_INPUTS} | {checked.applications["a"].values} == {text}
+        assert {revealed({name: getattr(checked, name)}).get_secret_value()[name] for name in VALUE_INPUTS} | {
+            checked.applications["a"].values
+        } == {text}
         assert checked.harbor_pull_secret_b64.get_secret_value() == f"{DOCKER}\n"
 
 
@@ -312,8 +320,8 @@ def test_what_has_no_effect_is_a_warning(inputs, message):
 
 
 def test_each_file_that_is_written_once_may_be_overwritten():
-    once = [one["path"] for one in FILTERS["ipa_files"](dumped(), KNOWN)["files"] if one["once"]]
-    assert FILTERS["ipa_files"](dumped(git_overwrite=once), KNOWN)["overwrite"] == once
+    once = [one["path"] for one in wanted_of("files")["files"] if one["once"]]
+    assert wanted_of("files", git_overwrite=once)["overwrite"] == once
 
 
 def test_a_tfvars_file_may_hold_the_rest_of_the_terraform_module_s_variables(tmp_path):
@@ -331,6 +339,7 @@ def test_a_tfvars_file_may_hold_the_rest_of_the_terraform_module_s_variables(tmp
     assert found.problems == []
     assert [warning.split()[1] for warning in found.warnings] == others
     assert found.settings.model_dump(mode="json") == dumped(version="6.10", crds_values_yaml_b64=b64(VALUES))
+    assert found.settings.crds_values_yaml_b64.get_secret_value() == VALUES
 
 
 def test_a_slip_is_still_an_error():
@@ -437,11 +446,12 @@ def test_names_and_versions_stay_text_in_git(word):
 SECRETS = {name: "hunter2" for name, field in Settings.model_fields.items() if is_secret(field)} | {
     "harbor_pull_secret_b64": b64(DOCKER),
     "vault_sign_in": {"token": "hunter2"},
+    **dict.fromkeys(VALUE_INPUTS[2:], b64("password: hunter2")),
 }
 
 
 def test_what_is_named_like_a_secret_is_one():
-    endings = ("password", "token", "secret_key", "ssh_key", "secret_b64", "sign_in")
+    endings = ("password", "token", "secret_key", "ssh_key", "_b64", "sign_in")
     assert {name for name in Settings.model_fields if name.endswith(endings)} == SECRETS.keys()
 
 
@@ -450,7 +460,9 @@ def test_no_secret_is_in_the_settings_the_git_files_or_the_outputs():
     inputs |= {"repo_username": "a", "applications": {"a": APPLICATION}}
     checked = gather(**inputs).settings
     shown = [checked, checked.model_dump(), dumped(**inputs), gather(needed=Identity, **inputs).settings.model_dump()]
-    shown += [FILTERS[f"ipa_{name}"](dumped(**inputs), KNOWN) for name in ("files", "deployment", "results")]
+    shown += [wanted_of(name, **inputs) for name in ("deployment", "results")]
+    # Those two files hold what the user gave for them.
+    shown += [text for path, text in files(**inputs).items() if not path.endswith("-values.values")]
     assert "hunter2" not in repr(shown)
     assert b64(DOCKER) not in repr(shown)
 
@@ -495,3 +507,41 @@ def test_the_longest_inputs_give_policies_that_iam_takes(storage):
     for one in policies:
         assert len(json.dumps(one["document"], separators=(",", ":"))) < 6144, one["key"]
         assert len(one["name"]) <= 128
+
+
+def test_an_unquoted_kubernetes_version_keeps_its_zero():
+    assert [dumped(k8s_version=version)["k8s_version"] for version in (1.30, 1.31)] == ["1.30", "1.31"]
+
+
+def test_a_login_is_not_quoted_from_a_url_that_is_refused():
+    assert "hunter2" not in problem(repo="ftp://me:hunter2@charts.test")
+
+
+def backup_options(known=None, **inputs):
+    known = {"storage": {"efs/shared": {"id": "fs-1"}}} | (known or {})
+    [release] = [one for one in wanted_of("releases", known, **inputs)["releases"] if one["name"] == "ipa-pre-reqs"]
+    options = release["values"][1]["crunchy-postgres"]["postgres-data"]["pgBackRestConfig"]["global"]
+    return {name.removeprefix("repo1-s3-") for name in options if name.startswith("repo1-s3-")}
+
+
+def test_backups_name_a_role_and_a_key_only_where_those_hold():
+    theirs = {"bucket_type": "load", "pgbackup_s3_bucket_name_override": "theirs"}
+    assert (
+        backup_options() == backup_options(**theirs, existing_kms_key="alias/a") == {"key-type", "kms-key-id", "role"}
+    )
+    assert backup_options({"cluster": {"roles": ["one", "other"]}}) == {"key-type", "kms-key-id"}
+    assert backup_options(**theirs) == {"key-type", "role"}
+    assert backup_options(**theirs, **NO_AWS) == set()
+
+
+def test_argo_cd_gets_a_registry_without_its_scheme_and_its_own_address_is_not_registered():
+    inputs = {"repo": "oci://charts.test/ipa", "kubernetes_host": "https://kubernetes.default.svc"}
+    deployment = wanted_of("deployment", **inputs)
+    assert "registration" not in deployment
+    assert "charts.test/ipa" in deployment["objects"][0]["spec"]["sourceRepos"]
+    assert documents(files(**inputs)["ipa_application.yaml"])[0]["spec"]["source"]["repoURL"] == "charts.test/ipa"
+
+
+def test_the_efs_of_aws_eks_is_used_unless_one_is_asked_for():
+    known = {"cluster": {"efs_id": "fs-1"}}
+    assert [len(wanted_of("storage", known, **more)["efs"]) for more in ({}, {"efs_type": "create"})] == [0, 1]

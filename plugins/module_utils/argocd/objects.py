@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ..kube import labels
 from ..kube.catalog import Catalog, annotations_of, title
+from ..kube.changed_paths import value_at
 from ..kube.cluster import Object
 from ..kube.objects import KubeObject
-from ..kube.readiness import value_at
 from ..kube.secrets import decoded
 from ..reconcile.differences import Difference
 from ..reconcile.model import Change, Found, Scope, Want
@@ -73,6 +73,13 @@ class ArgoObject(KubeObject):
         finalizers = found.data["metadata"].get("finalizers", [])
         if found.data["kind"] == APPLICATION and found.usable and not any(CASCADE in one for one in finalizers):
             self._cluster.patch(self._path(found), {"metadata": {"finalizers": [*finalizers, CASCADE]}})
+
+    def _secrets_in(self, one: Object) -> set[str]:
+        """Not a cluster's name and address, which a plan must show wherever they change."""
+        parts = {
+            part: {"config": one[part]["config"]} for part in ("data", "stringData") if "config" in one.get(part, {})
+        }
+        return super()._secrets_in({"kind": one["kind"]} | parts)
 
     def _path(self, found: Found) -> str:
         return str(self._catalog.path(found.data))

@@ -9,7 +9,7 @@ from ..reconcile.values import UNKNOWN
 from . import ledger
 from .folder import Folder
 from .ledger import Claim
-from .meaning import differing_paths, line_count, some_of
+from .meaning import differing_paths, line_count, moves, some_of
 from .options import Spec
 from .paths import LEDGER
 
@@ -78,6 +78,11 @@ class File(Kind):
         return []
 
     def loss(self, change: Change) -> str:
+        if change.action == "update" and self._is_outdated(spec := self._folder.specs[change.key]):
+            moved = "; ".join(
+                moves(self._folder.text_or_none(spec.path) or "", spec.content, spec.guarded_paths).values()
+            )
+            return moved and f"what it deploys may hold data, and this changes {moved}"
         guarded = change.action == "delete" and self._claims[change.name].guarded and self._folder.has(change.name)
         return "would be deleted from Git, and with it what it deploys, which may hold data" if guarded else ""
 
@@ -107,7 +112,8 @@ class File(Kind):
         paths = differing_paths(text, spec.content) if spec.yaml and text is not None else None
         new = UNKNOWN if UNKNOWN in spec.content else line_count(spec.content)
         if paths:
-            new += f", differing in {some_of(paths)}"
+            shown = moves(text or "", spec.content, spec.guarded_paths + spec.shown_paths)
+            new += f", differing in {some_of([*shown.values(), *(path for path in paths if path not in shown)])}"
         elif UNKNOWN not in spec.content:
             new += ", differing in text" if paths is None else ", differing only in layout or comments"
         return Difference(("content",), "not text" if text is None else line_count(text), new)

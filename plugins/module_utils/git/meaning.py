@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import GroundworkError
-from ..kube.changed_paths import ABSENT, same
+from ..kube.changed_paths import ABSENT, same, value_at
 from ..kube.go_yaml import mappings_in
 from ..reconcile.values import UNKNOWN
 
 Place = tuple[str, ...]
-NAMED = 2
+NAMED = 8
 
 
 def differing_paths(have: str, want: str) -> list[str] | None:
@@ -21,6 +21,17 @@ def differing_paths(have: str, want: str) -> list[str] | None:
     if old is None or new is None:
         return None
     return [".".join(map(_shown, place)) or "the number of documents" for place in _places(old, new, ())]
+
+
+def moves(have: str, want: str, paths: list[str]) -> dict[str, str]:
+    """For those of these paths that differ, `PATH: OLD -> NEW`."""
+    old, new = _parsed(have), _parsed(want)
+    values = {path: (value_at(old, path.split(".")), value_at(new, path.split("."))) for path in paths}
+    return {
+        path: f"{path}: {before} -> {after}"
+        for path, (before, after) in values.items()
+        if before is not None and str(before) != str(after) and UNKNOWN not in str(after)
+    }
 
 
 def same_lines(have: str, want: str) -> bool:

@@ -31,6 +31,12 @@ FILE = {
     "once": option("bool", "Write it only if it is absent, so that people's edits stay.", default=False),
     "yaml": option("bool", "Refuse unless it holds YAML mappings, as Helm reads them.", default=False),
     "guarded": option("bool", "Deleting it needs O(allow_delete).", default=False),
+    "guarded_paths": option(
+        "list", "So does a new value at one of these dotted paths of its YAML.", elements="str", default=[]
+    ),
+    "shown_paths": option(
+        "list", "Dotted paths whose values a plan may show, as it does the guarded ones.", elements="str", default=[]
+    ),
 }
 OPTIONS = {
     "directory": option("str", "The folder of the repository that holds the files and their ledger.", default="."),
@@ -49,6 +55,8 @@ class Spec:
     once: bool
     yaml: bool
     guarded: bool
+    guarded_paths: list[str]
+    shown_paths: list[str]
 
 
 @dataclass(frozen=True)
@@ -85,7 +93,14 @@ def request_of(params: Params) -> Request:
     if problems:
         raise GroundworkError(bulleted("The options are not valid, and nothing was changed:", problems))
     specs = {
-        path: Spec(path, file["content"], file["once"] and path not in overwrite, file["yaml"], bool(file["guarded"]))
+        path: Spec(
+            path,
+            file["content"],
+            file["once"] and path not in overwrite,
+            file["yaml"],
+            bool(file["guarded"]),
+            *(file[name] or [] for name in ("guarded_paths", "shown_paths")),
+        )
         for path, file in zip(paths, files, strict=True)
     }
     return Request(posixpath.normpath(directory), specs, f"{name} <{email}>", message)

@@ -6,7 +6,8 @@ from typing import Any
 
 from ..errors import GroundworkError, bulleted
 from ..kube.catalog import CRD, Catalog, is_custom, title
-from ..kube.removal import instances, some_of, wait_until_gone
+from ..kube.removal import CLAIM, instances, some_of, wait_until_gone
+from ..kube.volumes import await_deletion, volumes_deleted_with
 from ..waiting import NotYet, Waiter
 from .binary import Helm, HelmFailed
 from .charts import Chart
@@ -16,6 +17,7 @@ from .records import TIMEOUT, Record, history, is_kept, release_of
 
 # Helm's hooks and its wait may each take a whole timeout.
 STALE_AFTER_TIMEOUTS = 2
+VOLUME_SECONDS = 180
 
 
 class Actions:
@@ -69,6 +71,7 @@ class Actions:
         timeout = min(record.number(TIMEOUT, 300), self._cluster.params["wait_timeout"])
         if record.is_pending:
             record = self.outlast_pending(record, timeout)
+        volumes = volumes_deleted_with(self._catalog, self._holders_of_claims(record))
         if record.status != "uninstalled":
             self._remove(self._custom_resources(record), f"the custom resources of {record.key}", timeout)
             # The record stays until the objects have gone, so that a run which gives up is resumed by the next.
@@ -77,6 +80,8 @@ class Actions:
         revisions = history(self._cluster, record.key)
         recent = [one for one in revisions if one.status != "superseded"]
         self._remove([path for one in recent for path in self._paths(one, one.objects)], record.key, timeout)
+        # Their driver may be in the next release to go. If it has gone already, they stay, and that stops nothing.
+        await_deletion(self._cluster, volumes, min(timeout, VOLUME_SECONDS))
         for revision in revisions:
             self._cluster.delete(revision.path)
 
@@ -94,6 +99,10 @@ class Actions:
     def _own(self, record: Record, one: dict[str, Any]) -> dict[str, Any] | None:
         live = None if is_kept(one) else self._catalog.live(one, record.namespace)
         return live if live and release_of(live) == record.key and not is_kept(live) else None
+
+    def _holders_of_claims(self, record: Record) -> list[dict[str, Any]]:
+        holders = [one for one in record.objects if one["kind"] == CLAIM or is_custom(one["apiVersion"])]
+        return [live for one in holders if (live := self._own(record, one))]
 
     def _paths(self, record: Record, objects: list[dict[str, Any]]) -> list[str]:
         return [str(self._catalog.path(live)) for one in objects if (live := self._own(record, one))]

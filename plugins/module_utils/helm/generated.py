@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import importlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from ..errors import GroundworkError
-from ..kube.changed_paths import Path
-from ..kube.readiness import value_at
-from ..kube.secrets import GENERATE, new_password
+from ..kube.changed_paths import Path, value_at
+from ..kube.passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from ..reconcile.parallel import Once
 from ..reconcile.values import has_unknown
 from .options import Spec
 from .records import Record
-
-HTPASSWD = "groundwork_htpasswd"
-BCRYPT_COST = 10
-BCRYPT_BYTES = 72
 
 
 class Generated:
@@ -48,7 +42,7 @@ class Generated:
                 raise GroundworkError(f"{'.'.join(path)}: {HTPASSWD} needs `of`, the path of a password in the values")
             if has_unknown(text):
                 return text
-            return self._once((spec.key, path), partial(_htpasswd, str(given[HTPASSWD]), text, old(path)))
+            return self._once((spec.key, path), partial(htpasswd, str(given[HTPASSWD]), text, old(path)))
 
         with_passwords = self._replaced(values, GENERATE, password, ())
         return self._replaced(with_passwords, HTPASSWD, line, ())
@@ -60,17 +54,3 @@ class Generated:
             return {key: self._replaced(item, marker, make, (*path, key)) for key, item in value.items()}
         self._seen(text := make(path, value))
         return text
-
-
-def _htpasswd(user: str, password: str, deployed: str) -> str:
-    try:
-        bcrypt = importlib.import_module("bcrypt")
-    except ImportError:
-        raise GroundworkError(f"{HTPASSWD} needs bcrypt. Install it with: pip install bcrypt") from None
-    plain = password.encode()[:BCRYPT_BYTES]
-    try:
-        if deployed.startswith(f"{user}:") and bcrypt.checkpw(plain, deployed.partition(":")[2].strip().encode()):
-            return deployed
-    except ValueError:
-        pass
-    return f"{user}:{bcrypt.hashpw(plain, bcrypt.gensalt(BCRYPT_COST, prefix=b'2a')).decode()}"

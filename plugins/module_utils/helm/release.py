@@ -184,7 +184,9 @@ class Release(Kind):
             change.note = "; ".join(filter(None, [change.note, f"not validated: {seen.unvalidated}"]))
         change.details = {"chart": f"{chart.name} {chart.version}", "objects": [title(one) for one in seen.objects]}
         if outdated := self._outdated_storage(spec, seen.objects):
-            change.note = "; ".join(filter(None, [change.note, f"makes anew {some_of(map(title, outdated))}"]))
+            change.note = "; ".join(
+                filter(None, [change.note, f"makes anew, with no install hook: {some_of(map(title, outdated))}"])
+            )
         return self._obstacles(spec, seen.objects) if seen.rendered else []
 
     def _vet_again(self, spec: Spec, chart: Chart, values: dict[str, Any]) -> list[Object]:

@@ -59,7 +59,7 @@ class _ReadableDumper(yaml.SafeDumper):
 
 def _readable_text(dumper: Any, text: str) -> Any:
     # PyYAML quotes what it would misread itself. Go misreads more: y, 1e3, 0o7.
-    misread = any(re.fullmatch(pattern, text) for pattern in _PLAIN.values()) or re.match(r"[-+.]?\d", text)
+    misread = any(re.fullmatch(pattern, text) for pattern in _PLAIN.values()) or re.match(r"[-+._]*\d", text)
     # A reader takes these for line breaks, and keeps them only between double quotes.
     style = '"' if re.search("[\x85\u2028\u2029]", text) else "|" if "\n" in text else '"' if misread else None
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)

@@ -18,9 +18,11 @@ from . import labels
 from .catalog import CRD, Catalog, annotations_of, group_of, is_custom
 from .changed_paths import ABSENT, changed_paths
 from .cluster import APPLY, Object, Refused
+from .passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from .readiness import has_condition
 from .removal import data_lost_with, instances, wait_until_gone
-from .secrets import GENERATE, contents, encoded, new_password, require_known, resolved
+from .secrets import contents, decoded, encoded, require_known, resolved
+from .volumes import must_be_made_anew
 
 # An annotation with the keys of a Secret that we made up, and so could not make again.
 GENERATED = "groundwork-generated"
@@ -63,6 +65,10 @@ class KubeObject(Kind):
         return [self._difference(have.data, *change) for change in changed_paths(_stated(have.data), _stated(after))]
 
     def objections(self, change: Change) -> list[str]:
+        # Once all is known, the dry run says so. By then, the rest of the plan has been carried out.
+        unknown = UNKNOWN_CONTENT in change.differences
+        if unknown and change.have and must_be_made_anew(change.have.data, self._wanted[change.key]):
+            return ["its storage can't be changed. Remove it in one run, and have it made again in the next"]
         if change.action != "create":
             return []
         try:
@@ -127,10 +133,13 @@ class KubeObject(Kind):
 
     def _found(self, live: Object) -> Found:
         key = key_of(live)
-        self._secrets |= contents(live)
+        self._secrets |= self._secrets_in(live)
         owner, full_key = labels.marks(live, key) if annotations_of(live).get(labels.KEY) == key else (None, None)
         state, status = (State.DYING, "terminating") if live["metadata"].get("deletionTimestamp") else (State.READY, "")
         return Found(self, live["metadata"]["uid"], key, owner, full_key, live, None, state, status)
+
+    def _secrets_in(self, one: Object) -> set[str]:
+        return contents(one)
 
     def _goes_too(self, one: Object) -> bool:
         return (
@@ -151,9 +160,7 @@ class KubeObject(Kind):
             # As data, or a key that leaves stringData would stay in the Secret.
             there, data = (live or {}).get("data") or {}, dict(one.get("data") or {})
             for name, value in (one.pop("stringData", None) or {}).items():
-                data[name] = (
-                    there.get(name) or encoded(new_password(value)) if name in generated else encoded(str(value))
-                )
+                data[name] = _secret_data(value, there.get(name))
             one["data"] = data
         if one["kind"] == "ServiceAccount" and "imagePullSecrets" in one:
             # OpenShift adds its own, and the list is written whole.
@@ -161,7 +168,7 @@ class KubeObject(Kind):
             one["imagePullSecrets"] += [
                 entry for entry in (live or {}).get("imagePullSecrets", []) if entry["name"].startswith(added)
             ]
-        self._secrets |= contents(one)
+        self._secrets |= self._secrets_in(one)
         marks = {
             "labels": labels.labels(one) | labels.owner_labels(self._scope),
             "annotations": annotations_of(one) | notes,
@@ -220,3 +227,13 @@ class KubeObject(Kind):
 def _stated(one: Object) -> Object:
     metadata = {name: value for name, value in one["metadata"].items() if name not in _BY_THE_SERVER}
     return {name: value for name, value in one.items() if name != "status"} | {"metadata": metadata}
+
+
+def _secret_data(given: Any, there: str | None) -> str:
+    if isinstance(given, dict) and GENERATE in given:
+        return there or encoded(new_password(given))
+    if isinstance(given, dict) and HTPASSWD in given:
+        if not given.get("password"):
+            raise GroundworkError(f"{HTPASSWD} needs a password beside it")
+        return encoded(htpasswd(str(given[HTPASSWD]), str(given["password"]), decoded(there or "")))
+    return encoded(str(given))

@@ -17,8 +17,9 @@ from .go_yaml import check_size
 from .labels import scope_of
 from .objects import WEBHOOKS, KubeObject, key_of
 from .options import COMMON_OPTIONS
+from .passwords import GENERATE, HTPASSWD
 from .readiness import check_all, rolled_out
-from .secrets import GENERATE, REFERENCE
+from .secrets import REFERENCE
 from .storage_classes import with_shared_class
 
 ACCOUNT_OF_TOKEN = "kubernetes.io/service-account.name"
@@ -26,7 +27,8 @@ OPTIONS = {
     "objects": option(
         "list",
         f"All the objects of this part. A value of a Secret's C(stringData) may be C({{{GENERATE}: LENGTH}}), which"
-        f" is made once. Any value may be C({{{REFERENCE}: NAMESPACE/NAME/KEY}}), which is read from that Secret.",
+        f" is made once, or C({{{HTPASSWD}: USER, password: TEXT}}), a line with its bcrypt hash."
+        f" Any value may be C({{{REFERENCE}: NAMESPACE/NAME/KEY}}), which is read from that Secret.",
         elements="dict",
     ),
     "wait_for_workloads": option(

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from ..errors import GroundworkError
 from ..operation import Params
 from ..waiting import NotYet
 from .catalog import CRD, Catalog, title
+from .changed_paths import value_at
 from .cluster import Object, Refused
 
 
@@ -51,12 +52,6 @@ def has_fields(one: Object, fields: Params) -> None:
     for path, wanted in fields.items():
         if str(seen := value_at(one, path.split("."))) != str(wanted):
             _not_yet(f"{title(one)} has {path}={'nothing' if seen is None else seen}")
-
-
-def value_at(data: Any, path: Sequence[str]) -> Any:
-    for step in path:
-        data = data.get(step) if isinstance(data, dict) else None
-    return data
 
 
 def has_condition(one: Object, condition: str, status: str = "True") -> None:

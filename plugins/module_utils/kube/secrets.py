@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import base64
-import secrets
-import string
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
@@ -15,14 +13,6 @@ from ..reconcile.values import UNKNOWN
 from .cluster import Cluster, Object
 
 REFERENCE = "groundwork_secret"
-GENERATE = "groundwork_generate"
-
-
-def new_password(given: Object) -> str:
-    length = str(given[GENERATE])
-    if not length.isdigit() or not 8 <= int(length) <= 1024:
-        raise GroundworkError(f"{GENERATE} is a length from 8 to 1024")
-    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(int(length)))
 
 
 def encoded(text: str) -> str:

@@ -1,12 +1,14 @@
-"""Which changes to volumes, claims and storage classes the API server refuses."""
+"""Volumes, claims and storage classes: what can't be edited, what is in use, and what goes with what."""
 
 from __future__ import annotations
 
-from .catalog import title
-from .cluster import Cluster, Object
-from .removal import CLAIM
+from ..waiting import NotYet, TimedOut, Waiter
+from .catalog import Catalog, title
+from .cluster import Cluster, Object, Refused
+from .removal import CLAIM, some_of
 
 VOLUME = "PersistentVolume"
+VOLUMES = "/api/v1/persistentvolumes"
 
 
 def must_be_made_anew(live: Object, wanted: Object) -> bool:
@@ -28,6 +30,36 @@ def pods_using(cluster: Cluster, claim: Object) -> list[str]:
         for pod in cluster.items(f"/api/v1/namespaces/{claim['metadata']['namespace']}/pods")
         if any(one.get("persistentVolumeClaim", {}).get("claimName") == name for one in pod["spec"].get("volumes", []))
     ]
+
+
+def volumes_deleted_with(catalog: Catalog, objects: list[Object]) -> list[str]:
+    """The volumes that a driver is to delete once these claims, and the claims that these objects own, are gone."""
+    claims = [claim for one in objects for claim in ([one] if one["kind"] == CLAIM else catalog.claims_below(one))]
+    ids = {claim["metadata"]["uid"] for claim in claims}
+    try:
+        volumes = catalog.cluster.items(VOLUMES) if ids else []
+    except Refused as error:
+        # Whoever manages releases need not be allowed to see volumes.
+        if error.status != 403:
+            raise
+        return []
+    return [
+        one["metadata"]["name"]
+        for one in volumes
+        if one["spec"].get("claimRef", {}).get("uid") in ids
+        and one["spec"]["persistentVolumeReclaimPolicy"] == "Delete"
+    ]
+
+
+def await_deletion(cluster: Cluster, volumes: list[str], seconds: float) -> None:
+    def gone() -> None:
+        if left := [name for name in volumes if cluster.get(f"{VOLUMES}/{name}")]:
+            raise NotYet(some_of(left))
+
+    try:
+        Waiter(seconds, cluster.runtime.progress).until("volumes to be deleted", gone)
+    except TimedOut as error:
+        cluster.runtime.progress(str(error))
 
 
 def _stated(value: Object | None) -> object:

@@ -21,7 +21,6 @@ def platform(settings: Settings, facts: Json, network: Json, cluster: Json, stor
     pools = [
         {
             "name": name,
-            "role": role(name),
             "labels": pool["node_labels"],
             "max_nodes": pool["max_nodes"],
             "pods_get_its_role": pool["metadata_http_endpoint"] == "enabled"
@@ -29,6 +28,7 @@ def platform(settings: Settings, facts: Json, network: Json, cluster: Json, stor
         }
         for name, pool in settings.pools.items()
     ]
+    pools_with_a_role = list(settings.pools)[: 1 if settings.workers_iam_role_arn else None]
     return {
         "name": settings.cluster_name,
         "version": cluster["access"]["version"],
@@ -38,7 +38,7 @@ def platform(settings: Settings, facts: Json, network: Json, cluster: Json, stor
         "private_subnets": layout.ids(one_for_each_zone(layout.own["private"])),
         "public_subnets": layout.ids(one_for_each_zone(layout.own["public"])),
         "security_group": layout.group_ids("workers")[0],
-        "roles": list(dict.fromkeys(pool["role"] for pool in pools)),
+        "roles": [role(name) for name in pools_with_a_role],
         "pools": pools,
         "addons": list(settings.addons),
         "efs_id": storage.get("efs/shared", {}).get("id"),

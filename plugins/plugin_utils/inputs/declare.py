@@ -68,6 +68,11 @@ class StackInputs(Inputs):
         """Equal for two hosts that would manage the same resources."""
         raise NotImplementedError
 
+    @property
+    def more_claims(self) -> list[str]:
+        """Places that no other host of a run may fill."""
+        return []
+
 
 @dataclass(frozen=True)
 class Must(AfterValidator):
@@ -115,7 +120,9 @@ def allowed_by(field: FieldInfo) -> str:
 
 def revealed(options: dict[str, Any]) -> Secret[dict[str, Any]]:
     """The options that are set, as one secret for the lookup secret_input."""
-    plain = {name: one.get_secret_value() if isinstance(one, SecretStr) else one for name, one in options.items()}
+    plain = {
+        name: one.get_secret_value() if isinstance(one, Secret | SecretStr) else one for name, one in options.items()
+    }
     return Secret({name: one for name, one in plain.items() if one is not None})
 
 

@@ -56,6 +56,11 @@ class Host:
             self._check_collections(name, settings, has_module)
             if run and (built or not has_own_cluster):
                 self._check_rivals(name, claim_of(name, settings, run, built), run)
+                self._problems += [
+                    f"{self.name} and {rival} both use {place}. Each host needs its own"
+                    for place in settings.more_claims
+                    if not self._destroy and (rival := rival_in_this_run(self.name, place))
+                ]
                 self._check_artifacts(Artifacts(run.artifacts_dir, self.name, name), settings.owner)
         kubeconfig = self._kubeconfig(run, in_cluster) if run and not has_own_cluster else None
         if self._problems or not run:

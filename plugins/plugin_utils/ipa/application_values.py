@@ -7,14 +7,14 @@ from typing import Any
 from ...module_utils.helm.values import merged_values
 from ...module_utils.kube.go_yaml import mappings_in
 from .facts import Facts
-from .fixed import fixed_values
-from .objects import PULL_SECRET
+from .fixed import at, fixed_values
+from .objects import MONITORING_USER, PULL_SECRET, SCANNER_LOGIN
 from .settings import Settings
 from .vault import monitoring_placeholder
 
 Json = dict[str, Any]
 
-MONITORING_USER = "monitoring"
+NGINX_AUTH = "nginx.ingress.kubernetes.io/auth"
 
 
 def application(settings: Settings, facts: Facts) -> Json:
@@ -23,11 +23,13 @@ def application(settings: Settings, facts: Facts) -> Json:
         # Not /indico, as without the cache. Clusters run on this.
         "image": {"registry": f"{settings.registry_host}/docker.io/library"},
     }
+    our_login = {f"{NGINX_AUTH}-type": "basic", f"{NGINX_AUTH}-secret": SCANNER_LOGIN}
     return merged_values(
         [
             fixed_values("ipa", registry=settings.pulls_from),
             {"global": through_the_cache} if settings.local_registry_enabled else {},
             {"runtime-scanner": _scanner(settings)},
+            at("runtime-scanner/ingress/annotations", our_login) if settings.runtime_scanner_enabled else {},
             edge(settings, facts),
         ]
     )
@@ -80,7 +82,7 @@ def _scanner_tls(settings: Settings) -> Json:
     return {
         "useStaticCertificate": True,
         "useDefaultResolver": True,
-        "annotations": {f"nginx.ingress.kubernetes.io/auth-{name}": value for name, value in auth.items()},
+        "annotations": {f"{NGINX_AUTH}-{name}": value for name, value in auth.items()},
         "labels": {},
         "hosts": [{"host": "scan", "paths": [{"path": "/", "pathType": "ImplementationSpecific"}]}],
         "tls": [{"secretName": settings.ssl_static_secret_name, "hosts": ["scan"]}],

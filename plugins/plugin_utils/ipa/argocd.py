@@ -14,6 +14,7 @@ Json = dict[str, Any]
 
 # Argo CD's name for the cluster on which it runs.
 OWN_CLUSTER = "in-cluster"
+OWN_ADDRESS = "https://kubernetes.default.svc"
 
 
 def deployment(settings: Settings, facts: Facts) -> Json:
@@ -22,14 +23,27 @@ def deployment(settings: Settings, facts: Facts) -> Json:
         return {"objects": []}
     if not settings.argo_register:
         return {"objects": [_parent(settings)]}
+    registration = {"name": settings.dotted_name, "server": facts.server, "token_secret": ARGO_ACCOUNT}
     return {
         "objects": [_project(settings, facts), _parent(settings)],
-        "registration": {"name": settings.dotted_name, "server": facts.server, "token_secret": ARGO_ACCOUNT},
+        # To register that address would take the name in-cluster from everybody.
+        "registration": None if facts.server.rstrip("/") == OWN_ADDRESS else registration,
     }
+
+
+def as_argo_names_it(repository: str) -> str:
+    """With the scheme, Argo CD takes a registry for an image's, and ignores the chart's name."""
+    return repository.removeprefix("oci://")
 
 
 def parent_name(settings: Settings) -> str:
     return f"{settings.full_name}-deploy-ipa"
+
+
+def allowed_sources(settings: Settings) -> list[str]:
+    extra = [one["repo"] for one in settings.extra_applications]
+    sources = [_url(settings), settings.repo, settings.smoketest_repo, *extra, *settings.argo_more_repos]
+    return list(dict.fromkeys(as_argo_names_it(one) for one in sources if one))
 
 
 def _url(settings: Settings) -> str | None:
@@ -53,13 +67,12 @@ def _parent(settings: Settings) -> Json:
 
 
 def _project(settings: Settings, facts: Facts) -> Json:
-    name, extra = settings.project, [one["repo"] for one in settings.extra_applications]
-    sources = [_url(settings), settings.repo, settings.smoketest_repo, *extra, *settings.argo_more_repos]
+    name = settings.project
     rights = [f"p, proj:{name}:admin, applications, *, {name}/*, allow"]
     admins = {"name": "admin", "groups": settings.argo_admin_groups, "policies": rights}
     spec = {
         "description": f"The applications of {settings.dotted_name}",
-        "sourceRepos": list(dict.fromkeys(filter(None, sources))),
+        "sourceRepos": allowed_sources(settings),
         "destinations": [
             {"server": facts.server, "namespace": "*"},
             {"name": OWN_CLUSTER, "namespace": settings.argo_namespace},

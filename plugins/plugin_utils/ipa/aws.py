@@ -35,7 +35,8 @@ def storage(settings: Settings, facts: Facts) -> Json:
         )
 
     wanted: Json = {"efs": [], "lustre": []}
-    if settings.include_efs and (settings.efs_id or not facts.cluster["efs_id"]):
+    wants_its_own = "efs_type" in settings.given
+    if settings.include_efs and (settings.efs_id or wants_its_own or not facts.cluster["efs_id"]):
         wanted["efs"].append(efs("shared", settings.efs_filesystem_name or settings.label, settings.efs_id))
     if settings.local_registry_enabled:
         point = {"key": "main", "path": "/registry", "uid": 1000, "gid": 1000, "permissions": "0777"}

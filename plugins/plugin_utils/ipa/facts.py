@@ -26,7 +26,7 @@ class Facts:
             "efs_id": None,
         }
         self.cluster: Json = given | (known.get("cluster") or {})
-        self.cluster_name: str = settings.cluster_name or self.cluster["name"]
+        self.cluster_name: str = settings.eks_name or self.cluster["name"]
         self.server: str = settings.kubernetes_host or self.cluster["server"]
         self.k8s_version: str = settings.k8s_version if "k8s_version" in settings.given else self.cluster["version"]
 
@@ -36,11 +36,19 @@ class Facts:
 
     @property
     def postgres_role(self) -> str | None:
-        return next(iter([pool["role"] for pool in self.postgres_pools] + self.cluster["roles"]), None)
+        """Only if all nodes have one role: backups run on any node, and pgBackRest can ask for its role."""
+        roles = self.cluster["roles"]
+        return roles[0] if len(roles) == 1 else None
 
     @property
     def kms_key_arn(self) -> str | None:
         return self._made("backups", "key/main").get("arn", self._settings.existing_kms_key)
+
+    @property
+    def backup_key_arn(self) -> str | None:
+        """Backups in the user's bucket must outlive a key of ours."""
+        outlives = self._settings.bucket_type == "load" and not self._settings.existing_kms_key
+        return None if outlives else self.kms_key_arn
 
     @property
     def bucket(self) -> str | None:
@@ -79,6 +87,13 @@ class Facts:
 
     def copy_from_git(self, path: str) -> str | None:
         return self._known.get("copies", {}).get(path)
+
+    def change_in_argo_cd(self, kind: str, name: str | None = None) -> str | None:
+        """What the plan does to such an object, if anything."""
+        for change in self._known.get("in_argo_cd", []):
+            if change["name"].startswith(kind) and name in (None, change["name"].rpartition("/")[2]):
+                return change["action"]
+        return None
 
     def generated(self, release: str, path: str) -> Any:
         return self._known.get("generated", {}).get(release, {}).get(path)

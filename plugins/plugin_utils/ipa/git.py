@@ -8,16 +8,19 @@ from ...module_utils.argocd.objects import API, APPLICATION, CASCADE
 from ...module_utils.kube.go_yaml import readable
 from ..kube_objects import manifest
 from . import application_values
+from .argocd import as_argo_names_it
 from .facts import Facts
-from .releases import CRDS_FILE, PRE_REQS_FILE
-from .settings import Settings
+from .settings import VALUES_FILES, Settings
 
 Json = dict[str, Any]
 
 VAULT_PATH = "avp.kubernetes.io/path"
+VERSION = "spec.source.targetRevision"
+# With a new one of these, Argo CD prunes what it deployed before.
+WHAT_AND_WHERE = ["spec.source.chart", "spec.destination.namespace"]
 
 
-def files(settings: Settings, facts: Facts) -> Json:
+def files(settings: Settings, facts: Facts, secrets: Json) -> Json:
     """The options of git_files."""
     if not settings.argo_enabled:
         return {"files": []}
@@ -26,18 +29,19 @@ def files(settings: Settings, facts: Facts) -> Json:
         "ipa_application.yaml": _ipa(settings, facts),
         **({"ipa_smoketest.yaml": _smoke_tests(settings, facts)} if settings.smoketest_enabled else {}),
     }
-    texts = {CRDS_FILE: settings.crds_values_yaml_b64, PRE_REQS_FILE: settings.pre_reqs_values_yaml_b64}
+    texts = {path: secrets[name] for path, name in VALUES_FILES.items()}
     texts |= {path: readable(content) for path, content in once.items()}
-    wanted = [
-        {"path": path, "content": text, "once": True, "yaml": True, "guarded": path == "ipa_application.yaml"}
-        for path, text in texts.items()
-    ]
-    wanted += [
-        {"path": f"{one['name']}_application.yaml", "content": readable(_extra(settings, facts, one))}
-        | {"yaml": True, "guarded": True}
-        for one in settings.extra_applications
-    ]
-    return {"files": wanted, "overwrite": [path for path in settings.git_overwrite if path in texts]}
+    wanted = {path: {"content": text, "once": True} for path, text in texts.items()}
+    # Upgrades are edits in Git, and an overwrite must not take the application back to our default unasked.
+    unasked = [] if "version" in settings.given else [VERSION]
+    wanted["ipa_application.yaml"] |= {"guarded": True, "guarded_paths": [*WHAT_AND_WHERE, *unasked]}
+    for one in settings.extra_applications:
+        content = {"content": readable(_extra(settings, facts, one))}
+        wanted[f"{one['name']}_application.yaml"] = content | {"guarded": True, "guarded_paths": WHAT_AND_WHERE}
+    return {
+        "files": [{"path": path, "yaml": True, "shown_paths": [VERSION]} | one for path, one in wanted.items()],
+        "overwrite": [path for path in settings.git_overwrite if path in texts],
+    }
 
 
 def _ipa(settings: Settings, facts: Facts) -> Json:
@@ -94,4 +98,4 @@ def _source(
 ) -> Json:
     variables = {"KUBE_VERSION": facts.k8s_version, "RELEASE_NAME": release} | values
     plugin = {"name": settings.argo_plugin, "env": [{"name": name, "value": one} for name, one in variables.items()]}
-    return {"repoURL": repository, "chart": chart, "targetRevision": version, "plugin": plugin}
+    return {"repoURL": as_argo_names_it(repository), "chart": chart, "targetRevision": version, "plugin": plugin}

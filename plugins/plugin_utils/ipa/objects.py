@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.kube.passwords import HTPASSWD
 from ...module_utils.kube.storage_classes import DEFAULT
 from ..kube_objects import account_with_token, manifest
 from . import vault
@@ -15,6 +16,9 @@ Json = dict[str, Any]
 PULL_SECRET = "harbor-pull-secret"
 REGISTRY = "local-registry"
 ARGO_ACCOUNT = "ipa-argocd-manager"
+MONITORING_USER = "monitoring"
+# The scanner's chart hashes its password, and so might hash the placeholder. Its ingress is pointed at this instead.
+SCANNER_LOGIN = "ipa-scanner-login"
 # The reflector copies what has these into every namespace.
 REFLECTED = {f"reflector.v1.k8s.emberstack.com/reflection-{name}": "true" for name in ("allowed", "auto-enabled")}
 STORAGE = "storage.k8s.io/v1"
@@ -32,6 +36,9 @@ def objects(settings: Settings, facts: Facts, secrets: Json) -> Json:
         wanted += [account | {"automountServiceAccountToken": True, "imagePullSecrets": [{"name": PULL_SECRET}]}, *rest]
     if settings.argo_enabled and settings.argo_register:
         wanted += account_with_token("kube-system", ARGO_ACCOUNT, ARGO_ACCOUNT, ARGO_ACCOUNT, "cluster-admin")
+    if settings.argo_enabled and settings.runtime_scanner_enabled:
+        line = {HTPASSWD: MONITORING_USER, "password": facts.from_vault("monitoring", "password")}
+        wanted.append(manifest("v1", "Secret", SCANNER_LOGIN, "default") | {"stringData": {"auth": line}})
     tokens = [one["metadata"] for one in wanted if one.get("type") == "kubernetes.io/service-account-token"]
     hint = "Install the storage first, or name your class in ipa_on_prem_storage_class"
     own_class = {"object": manifest(STORAGE, "StorageClass", settings.on_prem_storage_class), "hint": hint}

@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ...module_utils.redaction import MASK
-from .application_values import MONITORING_USER
 from .argocd import parent_name
 from .facts import Facts
-from .objects import REGISTRY
+from .objects import MONITORING_USER, REGISTRY
 from .releases import REGISTRY_USER, tests_version
 from .settings import Settings
 

@@ -75,7 +75,11 @@ def _backups(settings: Settings, facts: Facts, name: str, size: str) -> Json:
         place = {
             "s3": {"bucket": facts.bucket, "region": settings.region, "endpoint": f"s3.{settings.region}.{domain}"}
         }
-        access = {"key-type": "auto", "kms-key-id": facts.kms_key_arn, "role": facts.postgres_role}
+        access = {
+            "key-type": settings.uses_aws and "auto",
+            "kms-key-id": facts.backup_key_arn,
+            "role": facts.postgres_role,
+        }
         options["repo1-path"] = f"/pgbackrest/{name}/repo1"
         options |= {f"repo1-s3-{option}": value for option, value in access.items() if value}
     return {

@@ -12,12 +12,10 @@ from .facts import Facts
 from .fixed import at, fixed_values
 from .objects import REGISTRY
 from .postgres import OPERATOR
-from .settings import Settings
+from .settings import CRDS_FILE, PRE_REQS_FILE, VALUES_FILES, Settings
 
 Json = dict[str, Any]
 
-CRDS_FILE = "helm/crds-values.values"
-PRE_REQS_FILE = "helm/pre-reqs-values.values"
 REGISTRY_USER = "local-user"
 LONG = "30m"
 # What the stack itself puts there is no secret, so a plan may show it.
@@ -26,7 +24,10 @@ SHOWN = ["cluster.*", "storage.*", "*external-dns.domainFilters.*", "*.clusterNa
 
 def releases(settings: Settings, facts: Facts, secrets: Json) -> Json:
     """The options of helm_releases."""
-    wanted = [*_operators(settings, facts), _prerequisites(settings, facts)]
+    crds, pre_reqs = _crds(settings), _prerequisites(settings, facts)
+    crds["values"] += _overrides(settings, facts, secrets, CRDS_FILE)
+    pre_reqs["values"] += _overrides(settings, facts, secrets, PRE_REQS_FILE)
+    wanted = [*_operators(settings), crds, pre_reqs]
     wanted += [_registry(settings, facts)] if settings.local_registry_enabled else []
     wanted += [_infrastructure_tests(settings, facts)] if settings.terraform_smoketests_enabled else []
     login = {"username": settings.repo_username, "password": secrets.get("repo_password")}
@@ -46,14 +47,14 @@ def _release(settings: Settings, name: str, chart: str, version_input: str, **mo
     return {"name": name, "namespace": "default", "repository": settings.repo, "chart": chart, **version, **more}
 
 
-def _overrides(settings: Settings, facts: Facts, path: str, given: str) -> list[Any]:
+def _overrides(settings: Settings, facts: Facts, secrets: Json, path: str) -> list[Any]:
     if not settings.argo_enabled:
-        return mappings_in(path, given)
+        return mappings_in(path, secrets[VALUES_FILES[path]])
     # Without a copy, Git's file is not valid, and the plan is refused for that.
     return [*filter(None, [facts.copy_from_git(path)])]
 
 
-def _operators(settings: Settings, facts: Facts) -> list[Json]:
+def _operators(settings: Settings) -> list[Json]:
     mirrors = prerequisites.mirrors(settings)
     login = {"mount": settings.full_name, "role": vault.ROLE, "account": vault.ACCOUNT, "audience": vault.AUDIENCE}
     vso = _release(
@@ -66,10 +67,10 @@ def _operators(settings: Settings, facts: Facts) -> list[Json]:
     )
     values = [fixed_values("external-secrets", **mirrors)]
     external = _release(settings, "external-secrets", "external-secrets", "external_secrets_version", values=values)
-    return [*([vso] if settings.secrets_operator_enabled else []), external, _crds(settings, facts)]
+    return [*([vso] if settings.secrets_operator_enabled else []), external]
 
 
-def _crds(settings: Settings, facts: Facts) -> Json:
+def _crds(settings: Settings) -> Json:
     sealed = not settings.network_allow_public
     values = [
         fixed_values("ipa-crds", **prerequisites.mirrors(settings)),
@@ -78,7 +79,6 @@ def _crds(settings: Settings, facts: Facts) -> Json:
         at("cert-manager/dns01RecursiveNameservers", "kube-dns.kube-system.svc.cluster.local:53" if sealed else None),
         at("migrations/vaultSecretsOperator/updateCRDs", settings.secrets_operator_enabled),
         at("migrations/opentelemetryOperator/updateCRDs", settings.monitoring_enabled),
-        *_overrides(settings, facts, CRDS_FILE, settings.crds_values_yaml_b64),
     ]
     issuer = manifest("cert-manager.io/v1", "Issuer", "groundwork-probe") | at("spec/selfSigned", {})
     # Helm's own wait covers the operators' pods.
@@ -98,9 +98,8 @@ def _prerequisites(settings: Settings, facts: Facts) -> Json:
     if not settings.use_static_ssl_certificates:
         issuer = {"api_version": "cert-manager.io/v1", "kind": "ClusterIssuer", "name": "zerossl"}
         ready.append(issuer | {"condition": "Ready"})
-    overrides = _overrides(settings, facts, PRE_REQS_FILE, settings.pre_reqs_values_yaml_b64)
     release = _release(settings, "ipa-pre-reqs", "ipa-pre-requisites", "pre_reqs_version", needs=["ipa-crds"])
-    values = prerequisites.layers(settings, facts) + overrides
+    values = prerequisites.layers(settings, facts)
     return release | {"values": values, "ready": ready, "wait": False, "timeout": LONG, "replace_storage": True}
 
 

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import Any
 
+from ...module_utils.kube.changed_paths import value_at
+from ...module_utils.kube.go_yaml import read_mappings
+from .argocd import allowed_sources
 from .aws import is_in_its_zone
 from .facts import Facts
 from .settings import Settings
@@ -24,6 +28,24 @@ def _refusals(settings: Settings, facts: Facts) -> Iterator[str]:
         yield "edge/web_acl: its load balancer needs public subnets, and the cluster's network has none"
     if settings.argo_enabled and not settings.argo_kubeconfig and facts.cluster.get("is_new"):
         yield "argocd: a new cluster has no Argo CD. Name its cluster in ipa_argo_kubeconfig"
+    for path in ("ipa_application.yaml", "ipa_smoketest.yaml"):
+        if copy := facts.copy_from_git(path):
+            way_out = f"Edit the file, or have it written anew with ipa_git_overwrite={path}"
+            kept = next(iter(read_mappings(copy)), {})
+            yield from (f"git/{path}: {cut}. {way_out}" for cut in _cut_off(settings, facts, kept))
+
+
+def _cut_off(settings: Settings, facts: Facts, application: Json) -> Iterator[str]:
+    """What this run would take away from under an application that Git keeps. Its parent would stay healthy."""
+    paths = (["project"], ["destination", "server"], ["source", "repoURL"])
+    project, server, source = (value_at(application, ["spec", *path]) for path in paths)
+    to_the_project = facts.change_in_argo_cd("AppProject", str(project))
+    if to_the_project == "delete":
+        yield f"it is in the project {project}, which would be deleted"
+    elif to_the_project and source and not any(fnmatchcase(str(source), one) for one in allowed_sources(settings)):
+        yield f"its project would not allow {source}, unless ipa_argo_more_repos has that"
+    if server and server != facts.server and facts.change_in_argo_cd("Secret") in ("create", "update"):
+        yield f"it deploys to {server}, and the cluster would be registered as {facts.server}"
 
 
 def _notes(settings: Settings, facts: Facts) -> Iterator[str]:

@@ -16,6 +16,11 @@ from .inputs.identity import Identity
 
 __all__ = ["Identity", "Settings"]
 
+CRDS_FILE = "helm/crds-values.values"
+PRE_REQS_FILE = "helm/pre-reqs-values.values"
+# Each with the input that it is first written from.
+VALUES_FILES = {CRDS_FILE: "crds_values_yaml_b64", PRE_REQS_FILE: "pre_reqs_values_yaml_b64"}
+
 
 # The last base's inputs come first in the reference.
 class Settings(Applications, Charts, Cloud, Identity):
@@ -28,7 +33,7 @@ class Settings(Applications, Charts, Cloud, Identity):
     @property
     def secrets(self) -> Secret[dict[str, Any]]:
         """Those that go into the cluster. The lookup secret_input reads them in the task that uses them."""
-        names = ("harbor_pull_secret_b64", "acme_route53_secret_key", "repo_password")
+        names = ("harbor_pull_secret_b64", "acme_route53_secret_key", "repo_password", *VALUES_FILES.values())
         return revealed({name: getattr(self, name) for name in names})
 
     @property
@@ -36,10 +41,6 @@ class Settings(Applications, Charts, Cloud, Identity):
         """What the shared volume is on."""
         switches = {"on_prem": self.on_prem_test, "fsx": self.include_fsx, "efs": self.include_efs}
         return next((name for name, on in switches.items() if on), None)
-
-    @property
-    def cluster_name(self) -> str | None:
-        return self.eks_name
 
     @property
     def bucket_name(self) -> str:

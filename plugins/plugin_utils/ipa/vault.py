@@ -16,7 +16,9 @@ AUDIENCE = "vault"
 
 def kept_secrets(identity: Identity) -> Json:
     place = {"mount": identity.vault_argo_mount, "path": f"ipa/{identity.full_name}/monitoring"}
-    return {"generated": [{"key": "monitoring", "field": "password", "length": 16} | place]}
+    return {
+        "generated": [{"key": "monitoring", "field": "password", "length": 16, "wanted": identity.argo_enabled} | place]
+    }
 
 
 def monitoring_placeholder(settings: Settings) -> str:
@@ -32,14 +34,12 @@ def secrets(settings: Settings, facts: Facts) -> Json:
         reads.append(("registry", settings.account_mount, settings.vault_registry_path, fields))
     if settings.terraform_smoketests_enabled:
         reads.append(("harbor_api", settings.vault_argo_mount, settings.vault_harbor_api_path, ["bearer_token"]))
-    return {
-        "reads": [dict(zip(("key", "mount", "path", "fields"), one, strict=True)) for one in reads],
-        "generated": [one | {"wanted": settings.argo_enabled} for one in kept_secrets(settings)["generated"]],
-    }
+    names = ("key", "mount", "path", "fields")
+    return {"reads": [dict(zip(names, one, strict=True)) for one in reads]} | kept_secrets(settings)
 
 
 def auth_name(identity: Identity) -> Json:
-    return {"name": identity.full_name}
+    return {"name": identity.full_name, "enabled": identity.secrets_operator_enabled}
 
 
 def auth(settings: Settings, facts: Facts) -> Json:
@@ -47,7 +47,6 @@ def auth(settings: Settings, facts: Facts) -> Json:
     paths = dict.fromkeys([*settings.vault_shared_paths, f"{settings.account_mount}/*"])
     bound = {"service_accounts": [ACCOUNT], "namespaces": ["default"]}
     return auth_name(settings) | {
-        "enabled": settings.secrets_operator_enabled,
         "kubernetes_host": facts.server,
         "reviewer": {"namespace": "default", "secret": ACCOUNT},
         "policy": [{"path": path, "capabilities": ["read", "list"]} for path in paths],

@@ -69,7 +69,6 @@
         label: "{{ __aws_eks_step.role }}"
 
 - name: Tell the later stacks of the cluster
-  when: "'ipa' in __groundwork_inputs.stacks or __groundwork_stacks is defined"
   ansible.builtin.set_fact:
     __aws_eks_platform: >-
       {{ __aws_eks_settings | groundwork.platform.aws_eks_platform(

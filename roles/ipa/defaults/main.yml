@@ -77,6 +77,12 @@
 # The KV v2 mount that Argo CD's plugin reads. The monitoring password is kept there. Must be a path in Vault.
 # ipa_vault_argo_mount: "tools/argo"
 
+# Install Vault's operator, and let it log in.
+# ipa_secrets_operator_enabled: true
+
+# Off, nothing goes to Git or Argo CD, and ipa is not installed.
+# ipa_argo_enabled: true
+
 # The deployment repository, over SSH or HTTPS, if not GIT_OWNER/ARGO_REPO on github.com.
 # ipa_git_url: null
 
@@ -180,7 +186,8 @@
 # Have EFS. It is the shared volume if neither of those is.
 # ipa_include_efs: true
 
-# With load, efs_id must be set. Must be one of create, load.
+# With load, efs_id must be set. Set to create, even the EFS of aws_eks is not used. Must be one of create,
+# load.
 # ipa_efs_type: "create"
 
 # Your own EFS. Without it, that of aws_eks is used if it has one. Must be an id such as fs-0123456789abcdef0.
@@ -301,9 +308,6 @@
 # The secret in vault_argo_mount, with the bearer_token for the infrastructure tests. Must be a path in Vault.
 # ipa_vault_harbor_api_path: "harbor-api"
 
-# Install Vault's operator, and let it log in.
-# ipa_secrets_operator_enabled: true
-
 # The repository of its chart. Must be an http, https or oci URL.
 # ipa_vault_secrets_operator_repo: "https://helm.releases.hashicorp.com"
 
@@ -330,9 +334,6 @@
 
 # Its branch.
 # ipa_git_branch: null
-
-# Off, nothing goes to Git or Argo CD, and ipa is not installed.
-# ipa_argo_enabled: true
 
 # The URL by which Argo CD knows the repository, if not ours.
 # ipa_argo_repo_url: null

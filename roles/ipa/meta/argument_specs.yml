@@ -133,6 +133,16 @@ argument_specs:
             a path in Vault.
           - Type C(str), default C("tools/argo").
         type: raw
+      ipa_secrets_operator_enabled:
+        description:
+          - Install Vault's operator, and let it log in.
+          - Type C(bool), default C(true).
+        type: raw
+      ipa_argo_enabled:
+        description:
+          - Off, nothing goes to Git or Argo CD, and ipa is not installed.
+          - Type C(bool), default C(true).
+        type: raw
       ipa_git_url:
         description:
           - The deployment repository, over SSH or HTTPS, if not GIT_OWNER/ARGO_REPO on github.com.
@@ -305,7 +315,8 @@ argument_specs:
         type: raw
       ipa_efs_type:
         description:
-          - With load, efs_id must be set. Must be one of create, load.
+          - With load, efs_id must be set. Set to create, even the EFS of aws_eks is not used. Must be
+            one of create, load.
           - Type C(str), default C("create").
         type: raw
       ipa_efs_id:
@@ -505,11 +516,6 @@ argument_specs:
             a path in Vault.
           - Type C(str), default C("harbor-api").
         type: raw
-      ipa_secrets_operator_enabled:
-        description:
-          - Install Vault's operator, and let it log in.
-          - Type C(bool), default C(true).
-        type: raw
       ipa_vault_secrets_operator_repo:
         description:
           - The repository of its chart. Must be an http, https or oci URL.
@@ -554,11 +560,6 @@ argument_specs:
         description:
           - Its branch.
           - Type C(str), default C(null).
-        type: raw
-      ipa_argo_enabled:
-        description:
-          - Off, nothing goes to Git or Argo CD, and ipa is not installed.
-          - Type C(bool), default C(true).
         type: raw
       ipa_argo_repo_url:
         description:

@@ -11,6 +11,7 @@ __ipa_known:
   zone: "{{ __ipa_edge.zone | default({}) }}"
   server: "{{ __ipa_objects.server | default(none) }}"
   copies: "{{ __ipa_git.copies | default({}) }}"
+  in_argo_cd: "{{ __ipa_argocd.changes | default([]) }}"
   generated: "{{ __ipa_releases.generated | default({}) }}"
 
 # Each part has a file of tasks and begins its keys with its name.
@@ -19,7 +20,8 @@ __ipa_steps:
   plan: [secrets, backups, storage, edge, policies, objects, vault, git, releases, argocd]
   # The file systems and the certificate are started early. Argo CD sees the commit only once the releases are ready.
   apply: [secrets, backups, storage start, edge start, policies, storage, objects, vault, releases, edge, git, argocd]
-  prune: [argocd, git, releases, vault, objects, policies, edge, storage, backups, secrets]
+  # A controller may need its policy to let go of the certificate and the web ACL.
+  prune: [argocd, git, releases, vault, objects, edge, policies, storage, backups, secrets]
 __ipa_on_aws: [backups, storage, edge, policies]
 
 __ipa_parts: >-
@@ -54,7 +56,7 @@ __ipa_cluster:
   kubeconfig: "{{ __groundwork_cluster.kubeconfig }}"
   context: "{{ __groundwork_cluster.kube_context }}"
 __ipa_kube:
-  owner: ipa
+  owner: "{{ __ipa_settings.owner_label }}"
   strip_finalizers: "{{ __groundwork_inputs.run.strip_finalizers }}"
 __ipa_given_secrets: >-
   {{ lookup('groundwork.platform.secret_input', 'ipa', 'secrets') if __groundwork_state == 'present' else {} }}

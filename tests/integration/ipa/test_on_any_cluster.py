@@ -102,11 +102,36 @@ def test_what_can_be_known_beforehand_is_refused_before_the_first_write(project,
     text = project.refused()
     said = [
         'ipa_values = "replicas: 3": is not base64',
-        "ipa_crds_values_yaml_b64",
+        "ipa_crds_values_yaml_b64 = (secret)",
         "not valid YAML",
         "ipa_harbor_pull_secret_b64 = (secret): is not base64",
     ]
     assert [words for words in said if words not in text] == [], text
+
+
+def test_nothing_is_taken_from_under_a_running_application(project, lab):
+    project.set(applications={"first": REPORTS}, **LEAN)
+    project.site()
+    upgraded = lab.git.files()[f"{FOLDER}/ipa_application.yaml"].replace("0.12.1", "7.3.0")
+    lab.git.commit({f"{FOLDER}/ipa_application.yaml": upgraded})
+
+    project.set(argo_project="renamed", kubernetes_host="https://elsewhere.example.test")
+    text = project.refused()
+    assert "ipa_application.yaml: it is in the project acme.us-east-1.shop, which would be deleted" in text
+    assert f"it deploys to {lab.kube.url}, and the cluster would be registered as https://elsewhere" in text
+    assert "spec.project: acme.us-east-1.shop -> renamed" in text
+
+    project.set(argo_project=None, kubernetes_host=None, git_overwrite="ipa_application.yaml")
+    project.set(applications={"first": REPORTS | {"namespace": "moved"}})
+    text = project.refused()
+    assert "spec.source.targetRevision: 7.3.0 -> 0.12.1. To allow that, list git/ipa_application.yaml" in text
+    assert "spec.destination.namespace: reports -> moved. To allow that, list git/reports_application.yaml" in text
+
+    project.set(label="slip")
+    assert project.destroy().plan == []
+
+    project.hosts["twin"] = project.variables | {"ipa_label": "twin"}
+    assert f"both use the folder {FOLDER} of" in project.refused()
 
 
 @pytest.mark.exhaustive

@@ -34,7 +34,7 @@ def assert_nothing_left(project):
 def test_everything_is_built_as_planned_stays_as_it_is_and_goes_in_order(on_aws, lab):
     project, loud = on_aws, ("--diff", "-vvvv")
     lab.charts.publish("terraform-smoketests", "0.1.1-feature-x-0123abcd")
-    project.set(enable_waf=True, applications={"first": REPORTS}, **REGISTRY)
+    project.set(enable_waf=True, applications={"first": REPORTS}, runtime_scanner_enabled=True, **REGISTRY)
     project.set(terraform_smoketests_enabled=True, git_sha="0123abcd" * 5, git_branch="feature/x")
     project.set(git_url=lab.git.https_url, git_ca_file=str(lab.git.ca_file))
     project.set(git_username=lab.git.username, git_token=lab.git.password)
@@ -89,6 +89,9 @@ def test_everything_is_built_as_planned_stays_as_it_is_and_goes_in_order(on_aws,
     placeholder = ours["runtime-scanner"]["authentication"]["ingressPassword"]
     assert placeholder == f"<path:tools/argo/data/ipa/{NAME}/monitoring#password>"
     assert lab.vault.get("tools/argo", f"ipa/{NAME}/monitoring") == {"password": outputs["monitoring-password"]}
+
+    line = secret(lab.kube, "ipa-scanner-login", "auth", "default")
+    assert bcrypt.checkpw(outputs["monitoring-password"].encode(), line.removeprefix("monitoring:").encode())
 
     operator = log_in(lab, "vault-auth")
     assert operator.read("customer-acme/data/harbor-registry")["data"]["data"]["harbor_username"] == "lab-harbor-robot"
@@ -151,6 +154,7 @@ def test_storage_waf_and_the_registry_are_switched_on_and_off_and_data_needs_lea
     project.site(allow_delete=PRE_REQS)
     assert [lab.kube.get(VOLUME)["spec"]["csi"]["volumeHandle"]] == lab.held("fsx")
     assert efs in lab.held("efs")
+    assert lab.aws.client("fsx").describe_file_systems()["FileSystems"][0]["FileSystemTypeVersion"] == "2.15"
     assert lab.variables_of("ipa_application.yaml")["HELM_TF_COD_VALUES"]["app-edge"]["service"]["type"] == "NodePort"
     assert (
         lab.argo.cluster.get(f"/apis/argoproj.io/v1alpha1/namespaces/argo/applications/{PARENT}")["status"]["sync"][

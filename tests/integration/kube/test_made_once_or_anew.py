@@ -69,6 +69,8 @@ def test_a_claim_is_not_made_anew_while_a_pod_mounts_it(project, cluster):
     project.write("chart/templates/claim.yaml", CLAIM)
     chart = str(project.write("chart/Chart.yaml", "apiVersion: v2\nname: data\nversion: 1.0.0\n").parent)
 
+    make_namespace(cluster)
+
     def want(name):
         project.want(release("data", chart, values=[{"class": name}], replace_storage=True))
 
@@ -82,6 +84,26 @@ def test_a_claim_is_not_made_anew_while_a_pod_mounts_it(project, cluster):
     want("fast")
     assert "Pod/reader still uses it" in project.refused(allow_delete="releases/apps/data")
     assert uid(cluster, path("persistentvolumeclaims", "data")) == claim
+
+    # An uninstall waits for the volume, since its driver may go next.
+    cluster.call("DELETE", path("pods", "reader"))
+    [volume] = cluster.get("/api/v1/persistentvolumes")["items"]
+    held = {"metadata": {"finalizers": ["example.org/slow-driver"]}}
+    cluster.call("PATCH", f"/api/v1/persistentvolumes/{volume['metadata']['name']}", held)
+    assert "waiting for volumes to be deleted" in project.destroy(wait_timeout=3).text
+    assert releases(cluster) == {}
+
+
+def test_a_volume_whose_source_would_change_is_refused_while_that_is_still_unknown(project, cluster):
+    def task(handle, **options):
+        spec = {"capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteMany"]}
+        spec["csi"] = {"driver": "a.example.org", "volumeHandle": handle}
+        one = {"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": "a"}, "spec": spec}
+        given = {"owner": "shop", "part": "basics", "kubeconfig": str(cluster.kubeconfig), "objects": [one]}
+        return {"groundwork.platform.kube_objects": given, **options}
+
+    run = project.play([task("first"), task("(known after apply)", check_mode=True)], fails=True)
+    assert "PersistentVolume/a: its storage can't be changed" in run.text
 
 
 def test_a_class_that_the_cluster_has_is_only_made_the_default_and_yields_to_another(project, cluster):

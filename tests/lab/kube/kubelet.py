@@ -118,8 +118,11 @@ class Kubelet:
             "capacity": {"storage": spec["resources"]["requests"]["storage"]},
             "claimRef": {key: metadata[key] for key in ("name", "namespace", "uid")},
             "csi": {"driver": "lab.example.org", "volumeHandle": name},
+            "persistentVolumeReclaimPolicy": "Delete",
         }
-        self._api.call("POST", "/api/v1/persistentvolumes", {"metadata": {"name": name}, "spec": volume})
+        # The annotation leaves its deletion to us.
+        marked = {"name": name, "annotations": {"pv.kubernetes.io/provisioned-by": "lab.example.org"}}
+        self._api.call("POST", "/api/v1/persistentvolumes", {"metadata": marked, "spec": volume})
 
     def _volume(self, volume: Json) -> None:
         ours = volume["spec"].get("csi", {}).get("driver") == "lab.example.org"

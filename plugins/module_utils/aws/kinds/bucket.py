@@ -57,7 +57,12 @@ class Bucket(Indexed):
             return {"Name": found.id, "Tags": {}} if error.code == "NoSuchTagSet" else None
 
     def look_up(self, given: str) -> Found | None:
-        return self.as_found({"Name": given}, None) if self.get("head_bucket", Bucket=given) else None
+        head = self.get("head_bucket", Bucket=given)
+        return self.as_found({"Name": given, "region": head.get("BucketRegion")}, None) if head else None
+
+    def objection_to_using(self, found: Found) -> str:
+        region = found.data["region"] or self.cloud.region
+        return "" if region == self.cloud.region else f"is in {region}, not in {self.cloud.region}"
 
     def details(self, found: Found) -> Fields:
         read = partial(self.get, Bucket=found.id)

@@ -72,6 +72,8 @@ class Lustre(FileSystem):
         return self.call(
             "create_file_system",
             FileSystemType=self.system_type,
+            # AWS's default for most types is 2.10, which the client of Amazon Linux 2023 can't mount.
+            FileSystemTypeVersion="2.15",
             StorageCapacity=fields["capacity"],
             SubnetIds=[fields["subnet"]],
             SecurityGroupIds=fields["security_groups"] or None,

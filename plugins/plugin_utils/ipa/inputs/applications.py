@@ -21,6 +21,11 @@ from .kinds import (
 )
 
 
+def _two_digit_minor(given: Any) -> Any:
+    """Unquoted, 1.30 arrives as 1.3."""
+    return f"{given:.2f}" if isinstance(given, float) else given
+
+
 class Application(Entry):
     name: KubeName
     repo: str
@@ -33,7 +38,6 @@ class Application(Entry):
 
 
 class Applications(Section):
-    argo_enabled: Switch = Field(True, description="Off, nothing goes to Git or Argo CD, and ipa is not installed.")
     argo_repo_url: str | None = Field(None, description="The URL by which Argo CD knows the repository, if not ours.")
     argo_register: Switch = Field(
         True, description="Register the cluster and make its project. Off, both must be there already."
@@ -48,7 +52,9 @@ class Applications(Section):
     kubernetes_host: Annotated[str | None, matching(r"https://\S+", "an https URL")] = Field(
         None, description="The API server's URL for Vault and Argo CD, if not the one that this run uses."
     )
-    k8s_version: Version = Field("1.31", description="What the plugin renders for. Beside aws_eks, its version.")
+    k8s_version: Annotated[Version, BeforeValidator(_two_digit_minor)] = Field(
+        "1.31", description="What the plugin renders for. Beside aws_eks, its version."
+    )
     git_overwrite: Names = Field(
         [], description="Files in the folder, such as ipa_application.yaml, to write anew over people's edits."
     )

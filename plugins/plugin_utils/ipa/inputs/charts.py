@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, Field, Secret, SecretStr
 
 from ...inputs.declare import Lowered, Names, Switch, Whole, between, matching, must_be
 from ...inputs.sections import File, Section
 from .kinds import Domain, DottedName, Repository, Values, VaultPath, Version, from_base64
 
+NO_VALUES: Any = "Cg=="
 RELEASES = ("ipa-vso", "external-secrets", "ipa-crds", "ipa-pre-reqs", "local-registry", "terraform-smoketests")
 
 
@@ -41,8 +42,11 @@ class Charts(Section):
     crds_version: Version = Field("0.2.1", description="Of the chart ipa-crds.")
     pre_reqs_version: Version = Field("0.4.0", description="Of the chart ipa-pre-requisites.")
     external_secrets_version: Version = Field("0.10.5", description="Of the chart external-secrets.")
-    crds_values_yaml_b64: Values = Field("Cg==", description="Your values for ipa-crds. Once in Git, Git's win.")
-    pre_reqs_values_yaml_b64: Values = Field("Cg==", description="The same for ipa-pre-reqs.")
+    # Secret, since without Argo CD they go to no repository, and may well hold a password.
+    crds_values_yaml_b64: Secret[Values] = Field(
+        NO_VALUES, description="Your values for ipa-crds. Once in Git, Git's win."
+    )
+    pre_reqs_values_yaml_b64: Secret[Values] = Field(NO_VALUES, description="The same for ipa-pre-reqs.")
     ready: Annotated[
         dict[str, list[dict[str, Any]]],
         must_be(f"keyed by {', '.join(RELEASES)}", lambda given: given.keys() <= set(RELEASES)),
@@ -74,7 +78,6 @@ class Charts(Section):
     vault_harbor_api_path: VaultPath = Field(
         "harbor-api", description="The secret in vault_argo_mount, with the bearer_token for the infrastructure tests."
     )
-    secrets_operator_enabled: Switch = Field(True, description="Install Vault's operator, and let it log in.")
     vault_secrets_operator_repo: Repository = Field(
         "https://helm.releases.hashicorp.com", description="The repository of its chart."
     )

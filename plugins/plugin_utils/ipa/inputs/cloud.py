@@ -47,7 +47,9 @@ class Cloud(Section):
     on_prem_storage_class: DottedName = Field("nfs-client", description="That class. It must allow ReadWriteMany.")
     include_fsx: Switch = Field(False, description="Have FSx for Lustre. It is the shared volume, unless on premises.")
     include_efs: Switch = Field(True, description="Have EFS. It is the shared volume if neither of those is.")
-    efs_type: MadeOrBrought = Field("create", description="With load, efs_id must be set.")
+    efs_type: MadeOrBrought = Field(
+        "create", description="With load, efs_id must be set. Set to create, even the EFS of aws_eks is not used."
+    )
     efs_id: FileSystem = Field(None, description="Your own EFS. Without it, that of aws_eks is used if it has one.")
     efs_filesystem_name: Annotated[str | None, matching(r"[\w .:/=+@-]{1,64}", "up to 64 plain characters")] = Field(
         None, description="The name of the one that is made, if not the label."

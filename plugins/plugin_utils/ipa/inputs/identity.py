@@ -77,7 +77,9 @@ class Identity(Section, StackInputs):
     vault_argo_mount: VaultPath = Field(
         "tools/argo", description="The KV v2 mount that Argo CD's plugin reads. The monitoring password is kept there."
     )
+    secrets_operator_enabled: Switch = Field(True, description="Install Vault's operator, and let it log in.")
 
+    argo_enabled: Switch = Field(True, description="Off, nothing goes to Git or Argo CD, and ipa is not installed.")
     git_url: str | None = Field(
         None, description="The deployment repository, over SSH or HTTPS, if not GIT_OWNER/ARGO_REPO on github.com."
     )
@@ -137,6 +139,11 @@ class Identity(Section, StackInputs):
     def claim(self) -> str:
         return self.owner
 
+    @property
+    def more_claims(self) -> list[str]:
+        folder = f"the folder {self.argo_path} of {self.repository_url}, {self.argo_branch or 'on its default branch'}"
+        return [folder] if self.argo_enabled and self.repository_url and not logins_in({"": self.git_url}) else []
+
     @computed_field  # type: ignore[prop-decorator]
     @cached_property
     def full_name(self) -> str:
@@ -144,8 +151,8 @@ class Identity(Section, StackInputs):
 
     @computed_field  # type: ignore[prop-decorator]
     @cached_property
-    def argo_owner(self) -> str:
-        """A label's value, unique among all that one Argo CD serves."""
+    def owner_label(self) -> str:
+        """As a label's value. With just the stack's name, a slip in `label` could destroy another's releases."""
         return f"ipa-{self.label.lower()}-{hashlib.sha256(self.owner.encode()).hexdigest()[:12]}"
 
     @property

@@ -5,7 +5,6 @@
   vars:
     __ipa_wanted: "{{ __ipa_settings | groundwork.platform.ipa_deployment(__ipa_known) }}"
   groundwork.platform.argocd_objects:
-    owner: "{{ __ipa_settings.argo_owner }}"
     kubeconfig: "{{ __ipa_settings.argo_kubeconfig or __ipa_cluster.kubeconfig }}"
     context: "{{ __ipa_settings.argo_kube_context if __ipa_settings.argo_kubeconfig else __ipa_cluster.context }}"
     namespace: "{{ __ipa_settings.argo_namespace }}"

@@ -3,7 +3,7 @@
   module_defaults:
     groundwork.platform.git_files: "{{ __ipa_shared | combine(lookup('groundwork.platform.secret_input', 'ipa', 'git_connection')) }}"
   vars:
-    __ipa_wanted: "{{ __ipa_settings | groundwork.platform.ipa_files(__ipa_known) }}"
+    __ipa_wanted: "{{ __ipa_settings | groundwork.platform.ipa_files(__ipa_known, __ipa_given_secrets) }}"
   groundwork.platform.git_files:
     files: "{{ __ipa_wanted.files | default(omit) }}"
     overwrite: "{{ __ipa_wanted.overwrite | default(omit) }}"
