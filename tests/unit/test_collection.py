@@ -47,3 +47,11 @@ def test_the_marks_that_clouds_hold_keep_their_format():
         source_digest("https://objectstorage.example.org/p/made-up-token/n/lab/b/images/o/agent.iso")
         == "7978b7836357ba21"
     )
+
+
+def test_no_filter_loads_an_sdk():
+    """Ansible loads them all for every user, whatever the stack."""
+    filters = [path.stem for path in (ROOT / "plugins/filter").glob("*.py")]
+    script = f"from ansible_collections.groundwork.platform.plugins.filter import {', '.join(filters)}; import sys"
+    script += "; print(*{'boto3', 'hvac', 'kubernetes', 'oci'} & sys.modules.keys())"
+    assert subprocess.check_output([NEWEST / "python", "-c", script], cwd=ROOT / "collections", text=True) == "\n"

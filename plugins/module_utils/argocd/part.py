@@ -18,7 +18,8 @@ from ..operation import Operation, Params, Result, Runtime, option
 from ..reconcile.model import Want
 from ..reconcile.run import RETURNS, Part, reconcile
 from ..reconcile.values import UNKNOWN
-from .objects import API, APPLICATION, KINDS, SECRET_TYPE, ArgoObject
+from .objects import ArgoObject
+from .terms import API, APPLICATION, KINDS, SECRET_TYPE
 
 OPTIONS = {
     "namespace": option("str", "Argo CD's namespace.", required=True),

@@ -7,7 +7,6 @@ import secrets
 import string
 
 from ..errors import GroundworkError
-from .cluster import Object
 
 HTPASSWD = "groundwork_htpasswd"
 BCRYPT_COST = 10
@@ -15,7 +14,7 @@ BCRYPT_BYTES = 72
 GENERATE = "groundwork_generate"
 
 
-def new_password(given: Object) -> str:
+def new_password(given: dict[str, object]) -> str:
     length = str(given[GENERATE])
     if not length.isdigit() or not 8 <= int(length) <= 1024:
         raise GroundworkError(f"{GENERATE} is a length from 8 to 1024")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...module_utils.argocd.objects import API, APPLICATION
+from ...module_utils.argocd.terms import API, APPLICATION
 from ..kube_objects import manifest
 from .facts import Facts
 from .objects import ARGO_ACCOUNT

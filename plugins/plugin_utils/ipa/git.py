@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...module_utils.argocd.objects import API, APPLICATION, CASCADE
+from ...module_utils.argocd.terms import API, APPLICATION, CASCADE
 from ...module_utils.kube.go_yaml import readable
 from ..kube_objects import manifest
 from . import application_values

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from ...module_utils.kube.passwords import HTPASSWD
-from ...module_utils.kube.storage_classes import DEFAULT
 from ..kube_objects import account_with_token, manifest
 from . import vault
 from .facts import Facts
@@ -22,6 +21,7 @@ SCANNER_LOGIN = "ipa-scanner-login"
 # The reflector copies what has these into every namespace.
 REFLECTED = {f"reflector.v1.k8s.emberstack.com/reflection-{name}": "true" for name in ("allowed", "auto-enabled")}
 STORAGE = "storage.k8s.io/v1"
+DEFAULT = "storageclass.kubernetes.io/is-default-class"
 
 
 def objects(settings: Settings, facts: Facts, secrets: Json) -> Json:
