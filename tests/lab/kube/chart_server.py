@@ -38,7 +38,14 @@ class ChartServer:
 
     def publish(self, name: str, version: str) -> None:
         """Offer a chart under one more version."""
-        added = package(name, version)
+        self._offer(package(name, version))
+
+    def use_real_definitions(self, folder: Path) -> None:
+        """Serve `base` and `cert-manager` with the CRDs of the folder's istio.yaml and cert-manager.yaml."""
+        for name, file in (("base", "istio.yaml"), ("cert-manager", "cert-manager.yaml")):
+            self._offer(package(name, definitions=folder / file))
+
+    def _offer(self, added: Package) -> None:
         self._packages[added.file_name] = added
         packages = list(self._packages.values())
         self._repository, self._registry = layouts.repository(packages), layouts.registry(packages)

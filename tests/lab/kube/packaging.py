@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,9 +25,15 @@ class Package:
         return f"{self.metadata['name']}-{self.metadata['version']}.tgz"
 
 
-def package(name: str, version: str | None = None) -> Package:
-    source = CHARTS / ("stand-in" if name in STAND_INS else name)
-    files = {str(path.relative_to(source)): path.read_bytes() for path in sorted(source.rglob("*")) if path.is_file()}
+def _files(source: Path) -> dict[str, bytes]:
+    return {str(path.relative_to(source)): path.read_bytes() for path in sorted(source.rglob("*")) if path.is_file()}
+
+
+def package(name: str, version: str | None = None, definitions: Path | None = None) -> Package:
+    """`definitions` is a file of CRDs, which a stand-in installs in place of its open ones of the same names."""
+    files = (_files(CHARTS / "stand-in") if name in STAND_INS else {}) | _files(CHARTS / name)
+    for each in filter(None, yaml.load_all(definitions.read_text() if definitions else "", yaml.CSafeLoader)):
+        files[f"real/{each['metadata']['name']}"] = json.dumps(each["spec"]).encode()
     metadata = yaml.safe_load(files["Chart.yaml"])
     metadata |= {"name": name, "version": version or STAND_INS.get(name, metadata["version"])}
     files["Chart.yaml"] = yaml.safe_dump(metadata).encode()

@@ -5,17 +5,12 @@ metadata:
   name: {{ $account.name | default .Release.Name }}
   annotations: {{ $account.annotations | default dict | toJson }}
 ---
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: {{ .Release.Name }}
-data:
-  values.json: {{ toJson .Values | quote }}
----
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: {{ .Release.Name }}
+  labels:
+    lab/operator: {{ .Chart.Name }}
 spec:
   selector:
     matchLabels:

@@ -1,0 +1,2 @@
+---
+- {kind: Workflow, group: argoproj.io, version: v1alpha1}

@@ -1,0 +1,7 @@
+---
+- {kind: Gateway, group: networking.istio.io, version: v1}
+- {kind: VirtualService, group: networking.istio.io, version: v1}
+- {kind: DestinationRule, group: networking.istio.io, version: v1}
+- {kind: EnvoyFilter, group: networking.istio.io, version: v1alpha3}
+- {kind: PeerAuthentication, group: security.istio.io, version: v1}
+- {kind: Telemetry, plural: telemetries, group: telemetry.istio.io, version: v1}

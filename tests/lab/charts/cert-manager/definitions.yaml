@@ -1,0 +1,4 @@
+---
+- {kind: Certificate, group: cert-manager.io, version: v1}
+- {kind: Issuer, group: cert-manager.io, version: v1}
+- {kind: ClusterIssuer, group: cert-manager.io, version: v1, scope: Cluster}
