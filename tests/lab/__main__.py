@@ -75,14 +75,19 @@ class _Ipa:
         stack.enter_context(ArgoCd(kube.cluster, repositories))
 
 
-PARTS = {"oci": _start_oci, "aws": _start_aws, "kube": _Kube, "ipa": _Ipa}
+def _start_flux(directory: Path, stack: contextlib.ExitStack) -> GitLab:
+    """Every cluster has the controllers."""
+    return stack.enter_context(GitLab(directory / "git"))
+
+
+PARTS = {"oci": _start_oci, "aws": _start_aws, "kube": _Kube, "ipa": _Ipa, "flux": _start_flux}
 
 
 def _parts(text: str) -> list[str]:
     names = text.split(",")
     if unknown := [name for name in names if name not in PARTS]:
         raise argparse.ArgumentTypeError(f"no part is called {unknown[0]!r}; choose from {', '.join(PARTS)}")
-    return [*names, "kube"] if "ipa" in names else names
+    return [*names, "kube"] if {"ipa", "flux"} & set(names) else names
 
 
 def serve(directory: Path, parts: list[str]) -> None:
@@ -135,7 +140,9 @@ def up(directory: Path, parts: list[str]) -> None:
         print(f"A chart repository is running at {env['LAB_CHARTS_URL']}")
     if url := env.get("VAULT_ADDR"):
         print(f"Vault is running at {url}, with the secrets that the ipa stack reads for the account tour")
-        print(f"A Git remote is running at {env['LAB_GIT_URL']}")
+    if url := env.get("LAB_GIT_URL"):
+        print(f"A Git remote is running at {url}")
+    if "ipa" in parts:
         print("A stand-in for Argo CD follows that remote, in the namespace argo of the cluster above")
     print(f"Point this shell at the lab with: . {shlex.quote(os.path.relpath(directory / 'env'))}")
 
@@ -175,13 +182,15 @@ def main() -> None:
         type=_parts,
         action="extend",
         metavar="PART[,PART]",
-        help="start only these of oci, aws, kube and ipa, which is Vault, Git, Argo CD and kube (default: all)",
+        help="start only these of oci, aws, kube, ipa (Vault, Git, Argo CD, kube) and flux (Git, kube); default: all",
     )
     options = parser.parse_args()
     if options.command == "down":
         down(options.dir.resolve())
     else:
         parts = [part for part in PARTS if part in (options.only or PARTS)]
+        if "ipa" in parts and "flux" in parts:
+            parts.remove("flux")  # They share one Git remote.
         {"up": up, "serve": serve}[options.command](options.dir.resolve(), parts)
 
 

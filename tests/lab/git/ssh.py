@@ -17,16 +17,24 @@ SERVICES = {"git-upload-pack": "read", "git-receive-pack": "offer"}
 
 
 @contextlib.contextmanager
-def serving(traffic: Traffic, host: asyncssh.SSHKey, writer: asyncssh.SSHKey, reader: asyncssh.SSHKey) -> Iterator[int]:
-    """Serve for the length of the block, which gets the port."""
-    keys = f'{writer.export_public_key().decode()}environment="READ_ONLY=1" {reader.export_public_key().decode()}'
+def serving(traffic: Traffic, host: asyncssh.SSHKey, writer: str, readers: set[str]) -> Iterator[int]:
+    """Serve for the length of the block, which gets the port. The readers' public keys may change meanwhile."""
+
+    class Server(asyncssh.SSHServer):
+        def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+            self._connection = conn
+
+        def begin_auth(self, username: str) -> bool:
+            lines = [writer, *(f'environment="READ_ONLY=1" {each}' for each in readers.copy())]
+            self._connection.set_authorized_keys(asyncssh.import_authorized_keys("\n".join(lines)))
+            return True
 
     async def listen() -> asyncssh.SSHAcceptor:
         return await asyncssh.listen(
             "127.0.0.1",
             0,
             server_host_keys=[host],
-            authorized_client_keys=asyncssh.import_authorized_keys(keys),
+            server_factory=Server,
             process_factory=partial(_session, traffic),
             encoding=None,
             gss_host=None,

@@ -1,11 +1,12 @@
 """A small client for the API server."""
 
 import contextlib
+import copy
 import json
 import ssl
 from datetime import UTC, datetime
 from http.client import HTTPException, HTTPSConnection
-from typing import Any
+from typing import Any, Self
 
 Json = dict[str, Any]
 
@@ -24,6 +25,14 @@ class KubeError(HTTPException):
         super().__init__(f"{status}: {message}")
         self.status = status
 
+    @property
+    def message(self) -> str:
+        """The server's own words."""
+        try:
+            return json.loads(str(self).split(": ", 2)[2])["message"]
+        except (ValueError, LookupError):
+            return str(self)
+
 
 class Api:
     def __init__(self, port: int, ca_pem: str, user: str, token: str) -> None:
@@ -31,6 +40,12 @@ class Api:
         self._context = ssl.create_default_context(cadata=ca_pem)
         # The server names the field manager after the User-Agent.
         self.headers = {"Authorization": f"Bearer {token}", "User-Agent": user}
+
+    def named(self, manager: str) -> Self:
+        """The same user as another field manager."""
+        other = copy.copy(self)
+        other.headers = self.headers | {"User-Agent": manager}
+        return other
 
     def connection(self, timeout: float | None = 60) -> HTTPSConnection:
         return HTTPSConnection("127.0.0.1", self._port, context=self._context, timeout=timeout)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import yaml
 
+from .. import flux  # The module, not its names: it imports this package too.
 from .api import Api, Json
 from .audit import POLICY, USER, Request, requests_in, writes_in
 from .etcd import Etcd
@@ -18,7 +19,7 @@ from .pki import Authority, key_pem, new_key, write_private
 from .process import Child, free_ports
 
 SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
-USERS = (USER, "somebody", "controllers", "kubelet", "operators", "argocd")
+USERS = (USER, "somebody", "controllers", "kubelet", "operators", "argocd", "flux")
 
 
 class KubeLab:
@@ -44,8 +45,9 @@ class KubeLab:
             self._write_files()
             stack.callback(self.stop_api)
             self.start_api()
-            Kubelet(self.client("kubelet")).start(stack)
+            Kubelet(self.client("kubelet"), flux.startup_error).start(stack)
             start_operators(self.client("operators"), stack)
+            self.flux = stack.enter_context(flux.FluxControllers(self.client("flux"), self.directory / "flux"))
             self._children[-1].wait_until(self._furnished)
             self._etcd.remember()
             self._stack = stack.pop_all()
@@ -176,13 +178,21 @@ class KubeLab:
 
     def remember(self) -> None:
         """Take the present contents as those that `reset` goes back to."""
+        self._settle()
         self._etcd.remember()
 
     def snapshot(self) -> dict[str, Json]:
+        self._settle()
         return self._etcd.contents()
+
+    def _settle(self) -> None:
+        """While Flux builds, the store is quiet and the work is not done."""
+        if self._children:
+            self.flux.wait_until_idle()
 
     def reset(self, snapshot: dict[str, Json] | None = None) -> None:
         """Go back to a snapshot, or to the cluster as it was when it started."""
         self.start_api()
-        self._etcd.restore(snapshot)
+        with self.flux.resetting():
+            self._etcd.restore(snapshot)
         self.forget_requests()

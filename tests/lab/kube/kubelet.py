@@ -1,12 +1,19 @@
 """Stands in for a kubelet, a load balancer controller and a volume provisioner. No container runs."""
 
 import contextlib
+from collections.abc import Callable
 
 from .api import Api, Json, now
 from .watch import Watch
 
 NODE = "lab"
 ADDRESS = "192.0.2.1"
+CRASHING = {
+    "ready": False,
+    "restartCount": 1,
+    "state": {"waiting": {"reason": "CrashLoopBackOff", "message": "back-off 10s restarting failed container"}},
+    "lastState": {"terminated": {"exitCode": 1, "reason": "Error"}},
+}
 
 
 def _path(plural: str, item: Json) -> str:
@@ -37,8 +44,9 @@ def _container_status(container: Json, in_job: bool) -> Json:
 
 
 class Kubelet:
-    def __init__(self, api: Api) -> None:
-        self._api = api
+    def __init__(self, api: Api, startup_error: Callable[[Json], str | None]) -> None:
+        """`startup_error` says why a pod's first container exits at once, if it does."""
+        self._api, self._startup_error = api, startup_error
 
     def start(self, stack: contextlib.ExitStack) -> None:
         self._register()
@@ -78,11 +86,14 @@ class Kubelet:
         phase = bad if broken else good
         if broken:
             self._warn(pod, _pull_error(broken[0]))
-        ready = {"status": str(phase == "Running"), "lastTransitionTime": now()}
+        statuses = [_container_status(each, in_job) for each in containers]
+        if error := phase == "Running" and self._startup_error(pod):
+            statuses[0] |= CRASHING
+        ready = {"status": str(phase == "Running" and not error), "lastTransitionTime": now()}
         update = {
             "phase": phase,
             "conditions": [{"type": kind, **ready} for kind in ("Ready", "ContainersReady")],
-            "containerStatuses": [_container_status(each, in_job) for each in containers],
+            "containerStatuses": statuses,
         }
         self._set_status("pods", pod, update)
 
