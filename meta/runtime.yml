@@ -24,6 +24,7 @@ action_groups:
     - argocd_objects
     - eks_objects
     - helm_releases
+    - kube_cluster_info
     - kube_objects
   vault:
     - vault_kubernetes_auth

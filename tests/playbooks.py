@@ -28,6 +28,7 @@ ACTIONS = {
     " eks_cluster eks_objects eks_secrets",
     "ipa": "argocd_objects aws_buckets aws_edge aws_role_policies aws_storage git_files helm_releases kube_objects"
     " vault_kubernetes_auth vault_secrets",
+    "app_platform": "helm_releases kube_cluster_info kube_objects",
     "vaulted": "vault_kubernetes_auth vault_secrets",
     "helm_releases": "helm_releases kube_objects",
 }

@@ -10,7 +10,7 @@ from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 import yaml
-from ansible_collections.groundwork.platform.plugins.filter import aws_eks, ipa, oci_openshift
+from ansible_collections.groundwork.platform.plugins.filter import app_platform, aws_eks, ipa, oci_openshift
 from ansible_collections.groundwork.platform.plugins.module_utils.aws import part as aws
 from ansible_collections.groundwork.platform.plugins.module_utils.git import part as git
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import options as kube
@@ -111,7 +111,7 @@ def module_pages(family: str, shared: dict[str, Any], paths: list[Path]) -> Iter
 
 
 def filters() -> Iterator[tuple[Path, str]]:
-    for name, function in (oci_openshift.FILTERS | aws_eks.FILTERS | ipa.FILTERS).items():
+    for name, function in (oci_openshift.FILTERS | aws_eks.FILTERS | ipa.FILTERS | app_platform.FILTERS).items():
         built = list(function.__annotations__)[1:-1]
         options = {
             "_input": {"description": "The stack's settings, from M(groundwork.platform.read_inputs).", "type": "dict"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .app_platform import settings as app_platform
 from .aws_eks import settings as aws_eks
 from .helm_releases import settings as helm_releases
 from .inputs.declare import StackInputs
@@ -26,6 +27,12 @@ STACKS = {
     "aws_eks": Stack("EKS with its network, storage, databases and add-ons", aws_eks.Settings, aws_eks.Identity),
     "ipa": Stack(
         "The IPA application with its storage, secrets and releases", ipa.Settings, ipa.Identity, in_cluster=True
+    ),
+    "app_platform": Stack(
+        "Istio with its gateways, Kiali and Argo Workflows",
+        app_platform.Settings,
+        app_platform.Identity,
+        in_cluster=True,
     ),
     "helm_releases": Stack(
         "Your own list of Helm releases", helm_releases.Settings, helm_releases.Identity, in_cluster=True

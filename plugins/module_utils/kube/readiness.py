@@ -10,7 +10,6 @@ from ..errors import GroundworkError
 from ..operation import Params
 from ..waiting import NotYet
 from .catalog import CRD, Catalog, title
-from .changed_paths import value_at
 from .cluster import Object, Refused
 
 
@@ -50,8 +49,16 @@ def _check(catalog: Catalog, given: Params, namespace: str, own: Sequence[Object
 
 def has_fields(one: Object, fields: Params) -> None:
     for path, wanted in fields.items():
-        if str(seen := value_at(one, path.split("."))) != str(wanted):
+        if str(seen := _at(one, path)) != str(wanted):
             _not_yet(f"{title(one)} has {path}={'nothing' if seen is None else seen}")
+
+
+def _at(data: object, path: str) -> object:
+    """The last key may have dots of its own, as a label's does."""
+    first, _, rest = path.partition(".")
+    if not isinstance(data, dict):
+        return None
+    return data[path] if path in data else _at(data.get(first), rest) if rest else None
 
 
 def has_condition(one: Object, condition: str, status: str = "True") -> None:

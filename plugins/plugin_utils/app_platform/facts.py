@@ -1,0 +1,75 @@
+"""What is asked of the cluster before the plan, and what follows from the answers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..kube_objects import RBAC, manifest
+from . import balancers
+from .gateways import gateways
+from .names import GENERAL
+from .settings import Settings
+
+Json = dict[str, Any]
+
+CERTIFICATES = "certificates.cert-manager.io"
+MONITORS = {
+    "PodMonitor": "podmonitors.monitoring.coreos.com",
+    "ServiceMonitor": "servicemonitors.monitoring.coreos.com",
+}
+AWS_CONTROLLER = "targetgroupbindings.elbv2.k8s.aws"
+ISTIO_OPERATOR = "istiooperators.install.istio.io"
+
+
+class Facts:
+    def __init__(self, settings: Settings, known: Json) -> None:
+        self._settings = settings
+        self._cluster: Json = known.get("cluster") or {}
+        self._eks: Json = known.get("aws_eks") or {}
+        self.stacks: list[str] = known.get("stacks", [])
+        self.found: Json = self._cluster.get("objects", {})
+        # False in a plan that also builds it.
+        self.has_cluster: bool = self._cluster.get("exists", False)
+        self.is_being_built: bool = self._eks.get("is_new", False)
+
+    def serves(self, resource: str) -> bool:
+        return resource in self._cluster.get("resources", [])
+
+    @property
+    def openshift(self) -> bool:
+        detected = self._cluster.get("openshift") or "oci_openshift" in self.stacks
+        return bool(detected) if self._settings.openshift is None else self._settings.openshift
+
+    @property
+    def balancer(self) -> str:
+        """Once there is a gateway, its kind stays: other annotations would make other balancers, at other addresses."""
+        service = self.found.get(f"gateway {GENERAL}") or {}
+        return self._settings.load_balancer or balancers.kind_of(service.get("annotations", {})) or self._by_cloud
+
+    @property
+    def _by_cloud(self) -> str:
+        cloud = (
+            "aws" if self._eks else self._cluster.get("cloud") or ("oci" if "oci_openshift" in self.stacks else None)
+        )
+        has_controller = self.serves(AWS_CONTROLLER) or "load_balancer_controller" in self._eks.get("addons", [])
+        return "aws_classic" if cloud == "aws" and not has_controller else cloud or "none"
+
+    def address_of(self, gateway: str) -> str | None:
+        status = (self.found.get(f"gateway {gateway}") or {}).get("status", {})
+        addresses = status.get("loadBalancer", {}).get("ingress", [])
+        return next((one.get("ip") or one.get("hostname") for one in addresses), None)
+
+
+def questions(settings: Settings, facts: Facts) -> Json:
+    """The options of kube_cluster_info."""
+    theirs = [*settings.argo_workflows_namespaces, settings.grafana_dashboards_namespace]
+    return {
+        "resources": [CERTIFICATES, AWS_CONTROLLER, ISTIO_OPERATOR, *MONITORS.values()],
+        "objects": {
+            "issuer": manifest("cert-manager.io/v1", "ClusterIssuer", settings.cluster_issuer),
+            "cert-manager": manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", CERTIFICATES),
+            "ci role": manifest(f"{RBAC}/v1", "ClusterRole", settings.ci_service_account_name),
+            **{f"namespace {name}": manifest("v1", "Namespace", name) for name in theirs},
+            **{f"gateway {one.name}": manifest("v1", "Service", one.name, one.namespace) for one in gateways(settings)},
+        },
+    }

@@ -1,0 +1,71 @@
+"""What the platform assumes of the cluster, held against what is there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from .facts import CERTIFICATES, ISTIO_OPERATOR, MONITORS, Facts
+from .settings import Settings
+
+Json = dict[str, Any]
+
+# What the ipa stack's charts make.
+IPA_ISSUER = "zerossl"
+
+
+def remarks(settings: Settings, facts: Facts) -> Json:
+    """Refusals and notes for the plan."""
+    # A plan for a cluster that somebody else has yet to make can't know what it will hold.
+    knows = facts.has_cluster or facts.is_being_built
+    refusals = [*_certificates(settings, facts), *_others(settings, facts)] if knows else []
+    return {"refusals": [f"app_platform: {one}" for one in refusals], "notes": list(_notes(settings, facts))}
+
+
+def _certificates(settings: Settings, facts: Facts) -> Iterator[str]:
+    with_ipa = "ipa" in facts.stacks
+    release = (facts.found.get("cert-manager") or {}).get("annotations", {}).get("meta.helm.sh/release-name")
+    if settings.cert_manager_enabled and (with_ipa or (facts.serves(CERTIFICATES) and release != "cert-manager")):
+        yield "the cluster has another cert-manager, or gets that of ipa. Switch app_platform_cert_manager_enabled off"
+    if not (settings.cert_manager_enabled or with_ipa or facts.serves(CERTIFICATES)):
+        yield "cert-manager is not installed. Install it, or set app_platform_cert_manager_enabled"
+    issuer = facts.found.get("issuer")
+    # One that we made goes with its spec.
+    is_theirs = issuer and issuer["labels"].get("groundwork-owner") != settings.owner
+    if not (settings.cluster_issuer_spec or is_theirs or (with_ipa and settings.cluster_issuer == IPA_ISSUER)):
+        yield (
+            f"the ClusterIssuer {settings.cluster_issuer} {'would be deleted' if issuer else 'does not exist'}."
+            " Name yours in app_platform_cluster_issuer, or have it made with app_platform_cluster_issuer_spec"
+        )
+
+
+def _others(settings: Settings, facts: Facts) -> Iterator[str]:
+    needed = dict.fromkeys(
+        settings.argo_workflows_namespaces if settings.argo_workflows_enabled else [], "argo_workflows_namespaces"
+    )
+    needed |= (
+        {settings.grafana_dashboards_namespace: "grafana_dashboards_namespace"}
+        if settings.grafana_dashboards_folder
+        else {}
+    )
+    for name, source in needed.items():
+        if not facts.found.get(f"namespace {name}") and name not in (
+            "default",
+            "argo-workflows-system",
+            "istio-system",
+        ):
+            yield f"the namespace {name}, which app_platform_{source} names, does not exist"
+    role = facts.found.get("ci role") or {"annotations": {}}
+    if settings.ci_cluster_roles and "rbac.authorization.kubernetes.io/autoupdate" in role["annotations"]:
+        yield f"{settings.ci_service_account_name} is a role of the cluster's own, so it can't name the CI account"
+
+
+def _notes(settings: Settings, facts: Facts) -> Iterator[str]:
+    if facts.balancer == "none" and not settings.load_balancer:
+        yield "the nodes name no cloud, so nothing makes the balancers internal. See app_platform_load_balancer"
+    if facts.balancer.startswith("oci") and not settings.load_balancer_subnet:
+        yield "on OCI, an internal load balancer usually needs app_platform_load_balancer_subnet"
+    if facts.serves(ISTIO_OPERATOR):
+        yield "the cluster has Istio's operator, which would undo these releases. Remove it first"
+    if not any(map(facts.serves, MONITORS.values())):
+        yield "the cluster has no Prometheus operator, so there are no monitors"

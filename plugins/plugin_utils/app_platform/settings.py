@@ -1,0 +1,67 @@
+"""The inputs of the app_platform stack. Each is a variable named app_platform_NAME, or NAME in a tfvars file."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, ClassVar
+
+from pydantic import Secret, computed_field
+
+from ..inputs.declare import StackInputs, revealed
+from ..inputs.gather import is_secret
+from ..inputs.sections import Section
+from . import checks
+from .inputs.cluster import Cluster
+from .inputs.mesh import Mesh
+from .inputs.tools import Tools
+
+
+class Identity(Section, StackInputs):
+    """A cluster has one platform, so a destroy needs no input."""
+
+    aliases: ClassVar[dict[str, str]] = {
+        name.removeprefix("platform_"): name
+        for section in (Cluster, Tools)
+        for name in section.model_fields
+        if name.startswith("platform_")
+    }
+
+    @property
+    def owner(self) -> str:
+        return "app_platform"
+
+    @property
+    def claim(self) -> str:
+        return self.owner
+
+
+# The last base's inputs come first in the reference.
+class Settings(Tools, Mesh, Cluster, Identity):
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def given(self) -> list[str]:
+        """The inputs that are not at their defaults by omission."""
+        return sorted(self.model_fields_set)
+
+    @property
+    def secrets(self) -> Secret[dict[str, Any]]:
+        """The lookup secret_input reads them in the task that uses them."""
+        inputs = {name: getattr(self, name) for name, field in type(self).model_fields.items() if is_secret(field)}
+        return revealed(inputs | {"grafana_token": self.kiali_grafana_configurations.token})
+
+    @property
+    def uses_sso(self) -> bool:
+        return self.argo_workflows_enabled and self.argo_workflows_sso_enabled
+
+    @property
+    def stores_on_azure(self) -> bool:
+        return self.argo_workflows_enabled and self.argo_workflows_artifact_repository is None
+
+    def image_base(self, key: str) -> str:
+        return self.platform_image_bases.get(key) or {"dockerhub": "docker.io/", "quay": "quay.io/"}[key]
+
+    def problems(self) -> list[str]:
+        return list(checks.problems(self))
+
+    def warnings(self) -> list[str]:
+        return list(checks.warnings(self))
