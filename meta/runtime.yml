@@ -23,6 +23,8 @@ action_groups:
   kube:
     - argocd_objects
     - eks_objects
+    - flux_controllers
+    - flux_objects
     - helm_releases
     - kube_cluster_info
     - kube_objects

@@ -31,6 +31,7 @@ ACTIONS = {
     "app_platform": "helm_releases kube_cluster_info kube_objects",
     "vaulted": "vault_kubernetes_auth vault_secrets",
     "helm_releases": "helm_releases kube_objects",
+    "flux": "flux_controllers flux_files flux_objects",
 }
 
 IMAGE_URI = "https://objectstorage.example.com/p/first-secret-token/n/lab/b/images/o/agent.iso"

@@ -10,7 +10,7 @@ from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 import yaml
-from ansible_collections.groundwork.platform.plugins.filter import app_platform, aws_eks, ipa, oci_openshift
+from ansible_collections.groundwork.platform.plugins.filter import app_platform, aws_eks, flux, ipa, oci_openshift
 from ansible_collections.groundwork.platform.plugins.module_utils.aws import part as aws
 from ansible_collections.groundwork.platform.plugins.module_utils.git import part as git
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import options as kube
@@ -31,10 +31,10 @@ TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict"}
 # Each doc fragment, with its options, what they require, and its modules.
 FAMILIES = {
     "oci": (oci.COMMON_OPTIONS, ["oci"], ["oci_*"]),
-    "kube": (kube.COMMON_OPTIONS, ["kubernetes"], ["argocd_*", "eks_objects", "helm_*", "kube_*"]),
+    "kube": (kube.COMMON_OPTIONS, ["kubernetes"], ["argocd_*", "eks_objects", "flux_[co]*", "helm_*", "kube_*"]),
     "aws": (aws.COMMON_OPTIONS, ["boto3"], ["aws_*", "eks_cluster"]),
     "vault": (vault.COMMON_OPTIONS, ["hvac", "community.hashi_vault"], ["vault_*"]),
-    "git": (git.COMMON_OPTIONS, ["git"], ["git_*"]),
+    "git": (git.COMMON_OPTIONS, ["git"], ["flux_files", "git_*"]),
 }
 
 # The filters' arguments that are not a part's resources.
@@ -111,7 +111,9 @@ def module_pages(family: str, shared: dict[str, Any], paths: list[Path]) -> Iter
 
 
 def filters() -> Iterator[tuple[Path, str]]:
-    for name, function in (oci_openshift.FILTERS | aws_eks.FILTERS | ipa.FILTERS | app_platform.FILTERS).items():
+    for name, function in (
+        oci_openshift.FILTERS | aws_eks.FILTERS | ipa.FILTERS | app_platform.FILTERS | flux.FILTERS
+    ).items():
         built = list(function.__annotations__)[1:-1]
         options = {
             "_input": {"description": "The stack's settings, from M(groundwork.platform.read_inputs).", "type": "dict"}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .app_platform import settings as app_platform
 from .aws_eks import settings as aws_eks
+from .flux import settings as flux
 from .helm_releases import settings as helm_releases
 from .inputs.declare import StackInputs
 from .ipa import settings as ipa
@@ -37,6 +38,7 @@ STACKS = {
     "helm_releases": Stack(
         "Your own list of Helm releases", helm_releases.Settings, helm_releases.Identity, in_cluster=True
     ),
+    "flux": Stack("Flux, bootstrapped in the cluster and in Git", flux.Settings, flux.Identity, in_cluster=True),
 }
 # The stacks after this one work in the cluster that it built, whatever groundwork_kubeconfig says.
 GIVES_THE_CLUSTER = "aws_eks"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..errors import GroundworkError
@@ -20,16 +21,22 @@ from .paths import LEDGER
 
 # In each round one writer wins, so this many can start at the same moment.
 PUSH_ATTEMPTS = 25
+# What is wanted, given what the branch holds by now.
+Ask = Callable[[Branch], Request]
 
 
 def work(params: Params, runtime: Runtime) -> Result:
     request = request_of(params)
+    return carry_out(lambda branch: request, params, runtime)
+
+
+def carry_out(ask: Ask, params: Params, runtime: Runtime) -> Result:
     writing = params["phase"] != "plan" and not runtime.check_mode
     with opened(params, runtime, writing=writing) as branch:
         if writing:
-            result = _write(branch, request, params, runtime)
+            result = _write(branch, ask, params, runtime)
         else:
-            result, _ = _draft(branch, request, params, runtime)
+            result, _ = _draft(branch, ask(branch), params, runtime)
             if result["changes"] and (reason := branch.why_not_writable()):
                 if params["phase"] != "plan":
                     raise GroundworkError(reason)
@@ -59,11 +66,12 @@ def _draft(
     return result | {"notices": folder.notices(), "copies": texts, "commit": branch.head}, kind.edits()
 
 
-def _write(branch: Branch, request: Request, params: Params, runtime: Runtime) -> Result:
+def _write(branch: Branch, ask: Ask, params: Params, runtime: Runtime) -> Result:
     deadline, attempt = time.monotonic() + params["wait_timeout"], 0
     # What a push that got no answer would have changed.
     unanswered: Result = {}
     while True:
+        request = ask(branch)
         result, edits = _draft(branch, request, params, runtime)
         if not edits:
             return result | unanswered

@@ -48,7 +48,8 @@ class Gatherer:
     def settings(self, prefix: str, declared: type[Inputs], needed: type[Model]) -> Model | None:
         """The inputs that `needed` declares. Those of `declared` are known names, even where they are not read."""
         before = len(self.problems)
-        given = self._given(prefix, declared, needed.model_fields)
+        not_yet = declared.late.model_fields if declared.late and needed is not declared.late else ()
+        given = self._given(prefix, declared, needed.model_fields, not_yet)
         if given is None:
             return None
         try:
@@ -60,7 +61,9 @@ class Gatherer:
             return None
         return settings if len(self.problems) == before else None
 
-    def _given(self, prefix: str, declared: type[Inputs], wanted: Collection[str]) -> dict[str, Given] | None:
+    def _given(
+        self, prefix: str, declared: type[Inputs], wanted: Collection[str], not_yet: Collection[str]
+    ) -> dict[str, Given] | None:
         """What the user set: variables over tfvars, and a later file over an earlier one. None if a file is broken."""
         files = self._tfvars(prefix)
         variables = [
@@ -78,7 +81,7 @@ class Gatherer:
                     continue
                 if source is variables:
                     variable = prefix if entry.name == prefix else f"{prefix}_{entry.name}"
-                    entry = Given(variable, self._value(variable))
+                    entry = Given(variable, self._value(variable, may_wait=name in not_yet))
                 # Terraform's null and a survey's empty answer both mean "not set".
                 if entry.value is None or (entry.value == "" and not _has_entries(declared.model_fields[name])):
                     continue
@@ -87,11 +90,11 @@ class Gatherer:
             given |= here
         return None if files is None else given
 
-    def _value(self, variable: str) -> Any:
+    def _value(self, variable: str, *, may_wait: bool = False) -> Any:
         try:
             return native(self._templar.template(self._variables[variable]))
         except AnsibleError as error:
-            self.problems.append(f"{variable}: {error.message}")
+            self.problems += [] if may_wait else [f"{variable}: {error.message}"]
             return None
 
     def _tfvars(self, prefix: str) -> list[list[Given]] | None:

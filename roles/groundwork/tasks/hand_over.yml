@@ -1,13 +1,23 @@
 ---
+# Called from so_far.yml, it only notes them for a later stack.
 - name: Set the fact STACK_outputs
   ansible.builtin.set_fact:
-    "{{ __groundwork_stack }}_outputs": "{{ __groundwork_outputs }}" # noqa: var-naming[no-jinja]
+    "{{ __groundwork_fact }}": "{{ __groundwork_noted if __groundwork_earlier is defined else __groundwork_outputs }}" # noqa: var-naming[no-jinja]
+  vars:
+    __groundwork_fact: "{{ '__groundwork_so_far' if __groundwork_earlier is defined else __groundwork_stack ~ '_outputs' }}"
+    __groundwork_noted: >-
+      {{ ({} if ansible_loop.first else __groundwork_so_far) | combine({__groundwork_earlier: {
+           'outputs': __groundwork_outputs,
+           'secrets': __groundwork_secret_outputs | default(none),
+           'handed_over': __groundwork_handed_over | default(none)} }) }}
 
 - name: Pass the outputs to AWX
+  when: __groundwork_earlier is undefined
   ansible.builtin.set_stats:
     data: "{{ {__groundwork_stack ~ '_outputs': {inventory_hostname: __groundwork_outputs} } }}"
 
 - name: Save the outputs
+  when: __groundwork_earlier is undefined
   groundwork.platform.save_outputs:
     directory: "{{ __groundwork_inputs.run.artifacts_dir }}"
     stack: "{{ __groundwork_stack }}"

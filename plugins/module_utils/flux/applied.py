@@ -1,0 +1,118 @@
+"""The built folder's objects, which we and the controller both apply."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..errors import GroundworkError
+from ..kube.catalog import CRD, Catalog, is_custom
+from ..kube.changed_paths import Path, value_at
+from ..kube.cluster import APPLY, Object
+from ..kube.labels import labels
+from ..kube.objects import key_of
+from ..reconcile.differences import Difference
+from ..reconcile.model import Change, Found, Scope, Want
+from ..reconcile.parallel import side_by_side
+from .removal import Component
+from .sync_file import is_sync_object
+from .terms import PART_OF, ROOT, SOURCE
+
+# The name under which `flux bootstrap` applies, so that either can go on from the other.
+MANAGER = "flux"
+# What only the controller can fill in: encrypted values, as Git and as `flux build` show them, and variables.
+_OPEN = ("ENC[", "**SOPS**", base64.b64encode(b"**SOPS**").decode(), "${")
+
+
+def is_flux(one: Object, namespace: str) -> bool:
+    return labels(one).get(PART_OF) == "flux" or any(is_sync_object(one, kind, namespace) for kind in (SOURCE, ROOT))
+
+
+def ours_to_apply(objects: list[Object], catalog: Catalog, namespace: str) -> list[Object]:
+    """Flux's own, and of what people added, whatever the controllers could need in order to start."""
+
+    def is_plain(one: Object) -> bool:
+        if is_custom(one["apiVersion"]) or any(sign in json.dumps(one) for sign in _OPEN):
+            return False
+        kind, inside = catalog.kind(one["apiVersion"], one["kind"]), one["metadata"].get("namespace")
+        return inside == (namespace if kind.namespaced else None) if kind else not catalog.cluster.exists
+
+    return [one for one in objects if is_flux(one, namespace) or is_plain(one)]
+
+
+class Applied(Component):
+    def __init__(self, catalog: Catalog, scope: Scope, wanted: Sequence[Object], *, afresh: bool) -> None:
+        super().__init__(catalog, scope, wanted)
+        params = self._cluster.params
+        self._namespace, self._afresh = params["namespace"], afresh
+        self._planned = {entry["key"] for entry in params["planned"] or []}
+        self._substitutes = any(value_at(one, ("spec", "postBuild")) for one in wanted)
+        # As far as the plan has come. Any that the controller has made since the plan count too.
+        self.has_changes = any(key.startswith(scope.full_key("")) for key in self._planned)
+        self._written: set[str] = set()
+        self._dry_runs: dict[str, Object] = {}
+
+    def find(self, parent: Found | None) -> list[Found]:
+        wanted = [one for one in self._wanted.values() if not (self._afresh and self._is_uninstalled(one))]
+        found = [self._found(one) for one in side_by_side(partial(self._catalog.live, one) for one in wanted) if one]
+        dying = [one.data["spec"]["names"]["kind"] for one in found if one.data["kind"] == CRD and not one.usable]
+        self.has_changes |= sum(one.usable for one in found) < len(self._wanted)
+        return [one for one in found if one.data["kind"] not in dying]
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        # What people added is the controller's to keep up.
+        if want.key in self._written or not is_flux(self._wanted[want.key], self._namespace):
+            return []
+        try:
+            found = super().compare(have, want)
+        except GroundworkError as error:
+            hint = ". Run `flux migrate` first" if "storedVersions" in str(error) else ""
+            raise GroundworkError(f"{error}{hint}") from None
+        # The controller can't remove a field while we hold it too, and no dry run shows that.
+        released = _held(have.data) - _held(self._dry_runs[want.key])
+        found = found or [Difference(path, "set", None) for path in sorted(released)]
+        found = [one for one in found if not (self._substitutes and "${" in str(one.new))]
+        self.has_changes |= bool(found)
+        # The controller is at work on the same commit, so what is left to do may read otherwise than in the plan.
+        return [replace(one, minor=self._scope.full_key(want.key) in self._planned) for one in found]
+
+    def objections(self, change: Change) -> list[str]:
+        if self._afresh or self._scope.full_key(change.key) in self._planned:
+            return []
+        found = super().objections(change)
+        change.note = "" if change.note.startswith("not validated") else change.note
+        return found
+
+    def _is_uninstalled(self, one: Object) -> bool:
+        return is_flux(one, self._namespace) and one["kind"] != "Namespace"
+
+    def _body(self, key: str, live: Object | None) -> Object:
+        self._secrets |= self._secrets_in(self._wanted[key])
+        return self._wanted[key]
+
+    def _write(self, key: str, live: Object | None) -> Found:
+        self._written.add(key)
+        return super()._write(key, live)
+
+    def _apply(self, body: Object, **query: str) -> Object:
+        if not (path := self._catalog.path(body)):
+            raise GroundworkError(f"the cluster does not serve {body['kind']} of {body['apiVersion']}")
+        after = self._cluster.patch(path, body, APPLY, fieldManager=MANAGER, force="true", **query)
+        self._dry_runs[key_of(body)] = after
+        return after
+
+
+def _held(one: Object) -> set[Path]:
+    entries = one["metadata"].get("managedFields") or []
+    ours = [entry for entry in entries if (entry["manager"], entry["operation"]) == (MANAGER, "Apply")]
+    return {path for entry in ours for path in _paths(entry.get("fieldsV1") or {}, ())}
+
+
+def _paths(fields: dict[str, Any], above: Path) -> Iterator[Path]:
+    for name, inner in fields.items():
+        if name != ".":
+            yield from _paths(inner, (*above, name[2:])) if inner else [(*above, name[2:])]

@@ -1,0 +1,46 @@
+"""Running flux. Nothing asked of it here needs a cluster or GitHub."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from ..errors import GroundworkError
+from ..operation import Params, Runtime
+
+
+class Cli:
+    def __init__(self, params: Params, runtime: Runtime) -> None:
+        self._name, self._timeout, self._runtime = params["binary_path"], params["wait_timeout"], runtime
+
+    @property
+    def version(self) -> str:
+        return "v" + self.remembered("--version").strip().rpartition(" ")[2].removeprefix("v")
+
+    def remembered(self, *arguments: str) -> str:
+        name = f"flux {self._name} {os.environ.get('PATH')} {arguments}"
+        return self._runtime.remembered(name, lambda: self.run(*arguments))
+
+    def run(self, *arguments: str, folder: Path | None = None) -> str:
+        if not (binary := shutil.which(self._name)):
+            raise GroundworkError(f"{self._name} was not found. Install it: https://fluxcd.io/flux/installation/")
+        self._runtime.exit_if_abandoned()
+        kept = {name: text for name, text in os.environ.items() if not name.startswith(("FLUX_", "KUBERNETES_"))}
+        try:
+            done = subprocess.run(
+                [Path(binary).absolute(), *arguments],
+                env={"GOGC": "300"} | kept | {"KUBECONFIG": os.devnull},
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=self._timeout,
+                check=False,
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise GroundworkError(f"{self._name} could not be run: {error}") from None
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").replace(f"{folder}/", "").strip("✗ \n")
+            raise GroundworkError(f"flux {arguments[0]} failed: {said[:1500]}")
+        return done.stdout.decode(errors="replace")

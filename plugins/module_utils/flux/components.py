@@ -1,0 +1,103 @@
+"""gotk-components.yaml: which version it is of, and where its text comes from."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ..errors import GroundworkError
+from ..kube.changed_paths import value_at
+from ..kube.conditions import is_object
+from ..kube.go_yaml import mappings_in
+from ..kube.labels import labels
+from ..operation import Params
+from .cli import Cli
+from .terms import APPLIER, COMPONENTS_FILE, PART_OF, VERSION
+from .versions import Version, numbers
+
+USUAL = ("source-controller", APPLIER, "helm-controller", "notification-controller")
+
+
+class Components:
+    """Read a document at a time, since the CRDs are nearly all of it and say nothing that we ask."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.added: list[str] = []
+        self._applier: Params = {}
+        for document in re.split(r"(?m)^---[ \t]*\r?\n", text):
+            if not re.search(rf"{PART_OF}\W+flux\b", document):
+                self.added += [document] if re.search(r"(?m)^kind:", document) else []
+            elif re.search(r"(?m)^kind: Deployment", document):
+                found = filter(is_object, mappings_in(COMPONENTS_FILE, document))
+                self._applier = next((one for one in found if one["metadata"]["name"] == APPLIER), self._applier)
+        self._pod = value_at(self._applier, ("spec", "template", "spec")) or {}
+        self._container = (self._pod.get("containers") or [{}])[0]
+        self.version = str(labels(self._applier).get(VERSION, "")) if self._applier else ""
+
+    @property
+    def controller_version(self) -> Version:
+        tag = re.search(r":v(\d+\.\d+\.\d+)", self._container.get("image", ""))
+        return numbers(tag[1]) if tag else (1, *numbers(self.version)[1:])
+
+    @property
+    def extras(self) -> list[str]:
+        listed = re.search(r"(?m)^# Components: (\S+)", self.text)
+        return [name for name in listed[1].split(",") if name not in USUAL] if listed else []
+
+    def unmet(self, params: Params) -> list[str]:
+        """The flags that it was not made with, and should have been."""
+        watches_all = "--watch-all-namespaces=false" not in self._container.get("args", [])
+        met = {
+            "namespace": self._applier["metadata"].get("namespace") == params["namespace"],
+            "watch-all-namespaces": watches_all == params["watch_all_namespaces"],
+            "registry": self._container.get("image", "").startswith(f"{params['registry']}/"),
+            "image-pull-secret": {"name": params["image_pull_secret"]} in self._pod.get("imagePullSecrets", []),
+        }
+        return [flag for name, flag in _flags(params).items() if not met[name]]
+
+
+def chosen(params: Params, in_git: Components, cli: Cli) -> Components:
+    if params["components_file"]:
+        return _from_file(params)
+    version = params["version"] or in_git.version or params["installed_version"] or cli.version
+    flags = list(_flags(params).values())
+    if version == cli.version:
+        flags += [f"--components-extra={','.join(in_git.extras)}"] if in_git.extras else []
+        added = "".join(f"---\n{document}" for document in in_git.added)
+        return Components(cli.remembered("install", "--export", *flags) + added)
+    if version == in_git.version and not in_git.unmet(params):
+        return in_git
+    why = f"Flux {version} is {'asked for' if params['version'] else 'in use'}"
+    if version == in_git.version:
+        why += f", its manifests must be made anew with {' '.join(in_git.unmet(params))}"
+    raise GroundworkError(
+        f"{why}, and the flux binary holds only the manifests of {cli.version}. Set flux_fluxcd_version to"
+        f" {cli.version}, or flux_binary to the CLI of {version}, or flux_components_file to what that CLI prints for:"
+        f" flux install --export {' '.join(flags)}"
+    )
+
+
+def _from_file(params: Params) -> Components:
+    path = params["components_file"]
+    try:
+        given = Components(Path(path).read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeDecodeError) as error:
+        raise GroundworkError(f"{path}: {getattr(error, 'strerror', 'this is not UTF-8 text')}") from None
+    if not given.version:
+        raise GroundworkError(f"{path} has no {APPLIER} with a version. It must be what `flux install --export` prints")
+    if params["version"] not in (None, given.version):
+        raise GroundworkError(f"{path} is of Flux {given.version}, and {params['version']} is asked for")
+    if unmet := given.unmet(params):
+        raise GroundworkError(f"{path} does not fit the inputs. Export it again with {' '.join(unmet)}")
+    return given
+
+
+def _flags(params: Params) -> dict[str, str]:
+    values = {
+        "namespace": params["namespace"],
+        "watch-all-namespaces": str(params["watch_all_namespaces"]).lower(),
+        "registry": params["registry"],
+        "image-pull-secret": params["image_pull_secret"],
+    }
+    return {name: f"--{name}={value}" for name, value in values.items() if value}

@@ -1,0 +1,156 @@
+"""The flux_files module."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from ..errors import GroundworkError
+from ..git import part as git
+from ..git.branch import Branch
+from ..git.options import COMMON_OPTIONS, FILE, Request, request_of
+from ..git.options import OPTIONS as GIT_OPTIONS
+from ..git.paths import joined
+from ..handover import hand_over
+from ..kube.cluster import Object
+from ..operation import Operation, Params, Result, Runtime, list_of, option
+from ..reconcile.run import RETURNS
+from .build import built
+from .cli import Cli
+from .components import Components, chosen
+from .kustomization import kustomization_text
+from .sync_file import is_sync_object, path_of, sync_text
+from .terms import APPLIER, COMPONENTS_FILE, KUSTOMIZATION_FILE, ROOT, SOURCE, SYNC_FILE
+from .versions import too_old, unknown_gates
+
+PATCH = {
+    "patch": option("raw", "A strategic merge patch or a JSON patch, as data or as text.", required=True),
+    "target": option("dict", "The objects that it applies to."),
+    "options": option("dict", "Its options for kustomize."),
+}
+OPTIONS = {
+    "path": option("str", "The cluster's folder in the repository.", required=True),
+    "namespace": option("str", "Flux's namespace, and the folder of its files under O(path).", default="flux-system"),
+    "sync_url": option("str", "Where the cluster reads the repository, if not at O(url)."),
+    "version": option("str", "Without it, that of O(components_file), Git, the cluster or the CLI, in that order."),
+    "components_file": option("path", "What C(flux install --export) printed, in place of the CLI's own manifests."),
+    "binary_path": option("str", "The flux CLI.", default="flux"),
+    "registry": option("str", "Where the controllers' images are, if not at ghcr.io/fluxcd."),
+    "image_pull_secret": option("str", "The name of the Secret with which they are pulled.", no_log=False),
+    "watch_all_namespaces": option("bool", "Whether the controllers look beyond their own namespace.", default=True),
+    "prune": option("bool", "Whether what leaves O(path) is deleted from the cluster.", default=True),
+    "service_account_annotations": option("dict", f"For the account of {APPLIER}.", default={}),
+    "service_account_labels": option("dict", f"For the account of {APPLIER}.", default={}),
+    "pod_labels": option("dict", f"For the pods of {APPLIER}.", default={}),
+    "feature_gates": option("dict", f"Those of {APPLIER}, each true or false.", default={}),
+    "patches": list_of("More patches for kustomize.", PATCH, default=[]),
+    "openshift": option("bool", "Whether to patch the controllers for OpenShift. Without it, as Git has it."),
+    "installed_version": option("str", "The Flux that the cluster runs, if any."),
+    "kubernetes_version": option("str", "The cluster's version, if it is known."),
+    **{name: GIT_OPTIONS[name] for name in ("message", "author_name", "author_email")},
+}
+
+
+class Unfit(GroundworkError):
+    """The files can't be made."""
+
+
+class Draft:
+    """The files, worked out from the branch anew whenever it has moved, so that nobody's edit is lost."""
+
+    def __init__(self, params: Params, runtime: Runtime) -> None:
+        self._params, self._runtime, self._cli = params, runtime, Cli(params, runtime)
+        self._folder = f"{params['path']}/{params['namespace']}"
+        self.objects: list[Object] = []
+        self.version = ""
+        self.notices: list[str] = []
+
+    def request(self, texts: dict[str, str]) -> Request:
+        usual = {name: spec.get("default") for name, spec in FILE.items()}
+        files = [usual | {"path": name, "content": text} for name, text in texts.items()]
+        return request_of(self._params | {"directory": self._folder, "files": files, "overwrite": []})
+
+    def __call__(self, branch: Branch) -> Request:
+        params = self._params | {"branch": branch.name}
+        try:
+            in_git = {name: self._text(branch, name) for name in (COMPONENTS_FILE, SYNC_FILE, KUSTOMIZATION_FILE)}
+            before = Components(in_git[COMPONENTS_FILE])
+            components = chosen(params, before, self._cli)
+            self._check(components, before.version)
+            texts = {
+                COMPONENTS_FILE: components.text,
+                SYNC_FILE: sync_text(params, in_git[SYNC_FILE]),
+                KUSTOMIZATION_FILE: kustomization_text(params, in_git[KUSTOMIZATION_FILE]),
+            }
+            self.objects = built(branch, joined(self._folder, "."), texts, self._cli, self._runtime)
+            self._check_built()
+        except GroundworkError as error:
+            raise Unfit(f"{params['part']}: {error}") from None
+        return self.request(texts)
+
+    def _text(self, branch: Branch, name: str) -> str:
+        path = joined(self._folder, name)
+        if path not in branch.entries or branch.entries[path].what != "file":
+            return ""
+        try:
+            return branch.read([path])[path].decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise GroundworkError(f"{path} in Git is not UTF-8 text") from None
+
+    def _check(self, components: Components, before: str) -> None:
+        params, version = self._params, components.version
+        if not re.match(r"v2\.\d+\.\d+", version):
+            raise GroundworkError(f"Flux {version} is not supported. Upgrade to v2.0.0 or later")
+        problems = list(unknown_gates(params["feature_gates"], version, components.controller_version))
+        self.version, self.notices = version, []
+        if before not in ("", version):
+            self.notices.append(f"Flux goes from {before} to {version}")
+        if old := too_old(params["kubernetes_version"], version):
+            # What runs already is not stopped for it.
+            (self.notices if version == params["installed_version"] else problems).append(old)
+        if problems:
+            raise GroundworkError(". ".join(problems))
+
+    def _check_built(self) -> None:
+        namespace, path = self._params["namespace"], joined(self._params["path"], ".")
+        for kind in (SOURCE, ROOT):
+            found = [one for one in self.objects if is_sync_object(one, kind, namespace)]
+            if not found:
+                raise GroundworkError(f"once built, the folder has no {kind[1]} {namespace}/{namespace}")
+        if path_of(found[0]) != path:
+            raise GroundworkError(f"a patch points Flux at {path_of(found[0])}, away from its own files in {path}")
+
+
+def work(params: Params, runtime: Runtime) -> Result:
+    draft = Draft(params, runtime)
+    # This checks the options before the repository is asked.
+    nothing = draft.request({})
+    if params["state"] == "absent":
+        return git.carry_out(lambda branch: nothing, params, runtime)
+    try:
+        result = git.carry_out(draft, params, runtime)
+    except Unfit as error:
+        if params["phase"] != "plan":
+            raise
+        return {"changed": False, "changes": [], "refusals": [str(error)]}
+    objects = hand_over(runtime, json.dumps(draft.objects)) or draft.objects
+    return result | {"objects": objects, "version": draft.version, "notices": draft.notices}
+
+
+OPERATION = Operation(
+    "Keep Flux's own manifests in a Git repository",
+    (
+        f"It writes C({COMPONENTS_FILE}), C({SYNC_FILE}) and C({KUSTOMIZATION_FILE}) as"
+        " M(groundwork.platform.git_files) would, and keeps what people added to them.",
+        "The folder is built first, with the C(flux) CLI, so what does not build is never pushed.",
+    ),
+    COMMON_OPTIONS | OPTIONS,
+    work,
+    RETURNS
+    | {name: git.OPERATION.returns[name] for name in ("commit", "branch")}
+    | {
+        "objects": option("raw", "The built folder, for M(groundwork.platform.flux_controllers).", returned="present"),
+        "version": option("str", "Flux's version.", returned="present"),
+        "notices": option("list", "What a reader of the plan should know.", elements="str", returned="present"),
+    },
+)

@@ -1,0 +1,157 @@
+"""The flux_objects module."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..kube import labels
+from ..kube.catalog import Catalog
+from ..kube.changed_paths import ABSENT
+from ..kube.cluster import Object, connected
+from ..kube.objects import KubeObject, key_of
+from ..kube.objects_part import part_of
+from ..kube.options import COMMON_OPTIONS
+from ..operation import Operation, Params, Result, Runtime, option
+from ..reconcile.differences import UNKNOWN_CONTENT, Difference
+from ..reconcile.model import Change, Found, Scope, Want
+from ..reconcile.run import RETURNS, reconcile
+from .installation import RECORD, Installation
+
+RBAC = "rbac.authorization.k8s.io"
+KINDS = (("v1", "Secret"), ("v1", "ConfigMap"), (f"{RBAC}/v1", "Role"), (f"{RBAC}/v1", "RoleBinding"))
+OPTIONS = {
+    "namespace": option("str", "Flux's namespace.", default="flux-system"),
+    "secrets": option("dict", "The Secrets in it, each a mapping of keys to text, by name.", default={}, no_log=False),
+    "config_maps": option("dict", "The same for ConfigMaps.", default={}),
+    "openshift": option("bool", "Whether its accounts may use the SCC nonroot. Without it, if the cluster has SCCs."),
+    "keep_namespace": option("bool", "Whether O(state=absent) leaves the namespace.", default=True),
+}
+# Has the controllers look again as soon as the object changes.
+WATCHED = {"reconcile.fluxcd.io/watch": "Enabled"}
+
+
+class Prerequisite(KubeObject):
+    """Its data is ours whole, or a key that Terraform wrote could never be dropped."""
+
+    def __init__(self, catalog: Catalog, scope: Scope, wanted: Sequence[Object], flux: Installation) -> None:
+        super().__init__(catalog, scope, wanted)
+        self._flux = flux
+
+    def compare(self, have: Found, want: Want) -> list[Difference]:
+        found = super().compare(have, want)
+        if UNKNOWN_CONTENT in found:
+            return found
+        strays = [self._difference(have.data, ("data", key), old, ABSENT) for key, old in self._strays(have).items()]
+        return found + [one for one in strays if one.path not in [other.path for other in found]]
+
+    def update(self, have: Found, want: Want) -> Found:
+        if strays := self._strays(have):
+            self._cluster.patch(str(self._catalog.path(have.data)), {"data": dict.fromkeys(strays)})
+        return super().update(have, want)
+
+    def objections(self, change: Change) -> list[str]:
+        found = super().objections(change)
+        change.note = "" if change.note.startswith("not validated") else change.note
+        if change.action == "create" and self._wanted[change.key]["kind"] == "ConfigMap":
+            change.details = dict(self._wanted[change.key]["data"])
+        return found
+
+    def rank(self, found: Found) -> int:
+        return -1 if found.name == key_of(RECORD) else super().rank(found)
+
+    def _strays(self, have: Found) -> dict[str, str]:
+        wanted = self._wanted[have.name]
+        keys = wanted.get("data") or wanted.get("stringData") or {}
+        return {key: value for key, value in (have.data.get("data") or {}).items() if key not in keys}
+
+    def _labelled(self) -> list[Object]:
+        params = self._cluster.params
+        goes = params["state"] == "absent" and not params["keep_namespace"] and not self._flux.is_foreign
+        kinds = [*KINDS, ("v1", "Namespace")] if goes else KINDS
+        listed = [one for kind in kinds for one in self._flux.listed(kind, labels.selector(self._scope))]
+        here = [
+            one for one in listed if one["metadata"].get("namespace", one["metadata"]["name"]) == params["namespace"]
+        ]
+        return [*here, RECORD]
+
+
+def work(params: Params, runtime: Runtime) -> Result:
+    with connected(params, runtime) as cluster:
+        catalog, openshift = Catalog(cluster), params["openshift"]
+        flux = Installation(catalog)
+        if openshift is None and cluster.exists:
+            openshift = bool(catalog.kind("security.openshift.io/v1", "SecurityContextConstraints"))
+        objects = _objects(params, openshift=bool(openshift)) if params["state"] == "present" else []
+        part = part_of(Prerequisite(catalog, labels.scope_of(params["owner"], params["part"]), objects, flux), objects)
+        # The record comes first, so that a run that stops early has not left half a Flux that is nobody's.
+        part.wants[1:] = [replace(want, after=(*want.after, key_of(RECORD))) for want in part.wants[1:]]
+        part.refusals = [f"{params['part']}: {reason}" for reason in _obstacles(flux, params)]
+        facts = {
+            "openshift": openshift,
+            "kubernetes_version": (cluster.get("/version") or {}).get("gitVersion"),
+            "installed_version": flux.version,
+            "foreign": flux.is_foreign,
+        }
+        return reconcile(part, params | {"wait": True}, runtime) | {"facts": facts}
+
+
+def _obstacles(flux: Installation, params: Params) -> list[str]:
+    if flux.recorded_namespace not in (None, flux.namespace):
+        return [f"our Flux is in the namespace {flux.recorded_namespace}. To move it, first destroy it under that name"]
+    if params["state"] == "absent":
+        return []
+    if flux.elsewhere:
+        return [f"the cluster has a Flux in the namespace {flux.elsewhere[0]}, and can have only one"]
+    if flux.is_foreign and not params["adopt"]:
+        what = f"Flux {flux.version}" if flux.version else "what is left of an earlier Flux"
+        return [f"the cluster has {what}, which is not ours. groundwork_adopt: true takes it over in place"]
+    return []
+
+
+def _objects(params: Params, *, openshift: bool) -> list[Object]:
+    namespace = params["namespace"]
+
+    def inside(api_version: str, kind: str, name: str, **metadata: object) -> Object:
+        return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "namespace": namespace} | metadata}
+
+    objects: list[Object] = [
+        RECORD | {"data": {"namespace": namespace}},
+        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}},
+    ]
+    for name, data in params["secrets"].items():
+        kind = "kubernetes.io/dockerconfigjson" if ".dockerconfigjson" in data else "Opaque"
+        objects.append(inside("v1", "Secret", name, labels=WATCHED) | {"type": kind, "stringData": data})
+    for name, data in params["config_maps"].items():
+        objects.append(inside("v1", "ConfigMap", name, labels=WATCHED) | {"data": data})
+    if openshift:
+        rule = {"apiGroups": ["security.openshift.io"], "resources": ["securitycontextconstraints"]}
+        accounts = {"apiGroup": RBAC, "kind": "Group", "name": f"system:serviceaccounts:{namespace}"}
+        role = {"apiGroup": RBAC, "kind": "Role", "name": "flux-scc"}
+        objects += [
+            inside(*KINDS[2], "flux-scc") | {"rules": [rule | {"resourceNames": ["nonroot"], "verbs": ["use"]}]},
+            inside(*KINDS[3], "flux-scc") | {"roleRef": role, "subjects": [accounts]},
+        ]
+    return objects
+
+
+OPERATION = Operation(
+    "Manage what Flux needs in a cluster and Git must not hold",
+    (
+        "These are its namespace, and the Secrets and ConfigMaps in it, which hold exactly the given keys.",
+        f"The ConfigMap C({key_of(RECORD).partition('/')[2]}) says that the cluster's Flux is this owner's."
+        " A Flux without it needs O(adopt).",
+        "Its keys are those of M(groundwork.platform.kube_objects).",
+    ),
+    COMMON_OPTIONS | OPTIONS,
+    work,
+    RETURNS
+    | {
+        "facts": option(
+            "dict",
+            "C(openshift), C(kubernetes_version) and C(installed_version), for M(groundwork.platform.flux_files)."
+            " C(foreign) says whether the cluster had a Flux that was not ours.",
+            returned="success",
+        )
+    },
+)

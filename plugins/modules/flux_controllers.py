@@ -1,0 +1,82 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: flux_controllers
+short_description: Install Flux from its built folder, and wait until it has synced
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - It needs M(groundwork.platform.flux_objects) and M(groundwork.platform.flux_files) to have run. Objects
+    are applied on the server as C(flux), CRDs first. What leaves the folder is left to Flux to prune.
+  - O(state=absent) removes the controllers, then Flux's finalizers, then its CRDs, so workloads stay.
+  - A new O(path) does the same and installs again. That needs the key C(sync) in O(allow_delete).
+extends_documentation_fragment:
+  - groundwork.platform.kube
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  namespace:
+    description: Flux's namespace.
+    type: str
+    default: flux-system
+  path:
+    description: The cluster's folder in the repository.
+    type: str
+    required: true
+  objects:
+    description: The C(objects) of M(groundwork.platform.flux_files), or a list of such objects.
+    type: raw
+  refresh:
+    description: 'Git or the deploy key has changed: have Flux look now, and wait.'
+    type: bool
+    default: false
+  only_stop:
+    description: If O(path) has changed, only remove the controllers, so that the old files can go.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Install Flux from what flux_files built
+  groundwork.platform.flux_controllers:
+    owner: shop
+    part: controllers
+    kubeconfig: "{{ kubeconfig }}"
+    path: clusters/shop
+    objects: "{{ files.objects }}"
+    refresh: "{{ files is changed }}"
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+former_path:
+  type: str
+  description: The folder that Flux leaves.
+  returned: if O(path) has changed
+"""
+
+from ..module_utils.flux.controllers_part import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

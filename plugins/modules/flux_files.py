@@ -1,0 +1,165 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: flux_files
+short_description: Keep Flux's own manifests in a Git repository
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - It writes C(gotk-components.yaml), C(gotk-sync.yaml) and C(kustomization.yaml) as M(groundwork.platform.git_files)
+    would, and keeps what people added to them.
+  - The folder is built first, with the C(flux) CLI, so what does not build is never pushed.
+extends_documentation_fragment:
+  - groundwork.platform.git
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  path:
+    description: The cluster's folder in the repository.
+    type: str
+    required: true
+  namespace:
+    description: Flux's namespace, and the folder of its files under O(path).
+    type: str
+    default: flux-system
+  sync_url:
+    description: Where the cluster reads the repository, if not at O(url).
+    type: str
+  version:
+    description: Without it, that of O(components_file), Git, the cluster or the CLI, in that order.
+    type: str
+  components_file:
+    description: What C(flux install --export) printed, in place of the CLI's own manifests.
+    type: path
+  binary_path:
+    description: The flux CLI.
+    type: str
+    default: flux
+  registry:
+    description: Where the controllers' images are, if not at ghcr.io/fluxcd.
+    type: str
+  image_pull_secret:
+    description: The name of the Secret with which they are pulled.
+    type: str
+  watch_all_namespaces:
+    description: Whether the controllers look beyond their own namespace.
+    type: bool
+    default: true
+  prune:
+    description: Whether what leaves O(path) is deleted from the cluster.
+    type: bool
+    default: true
+  service_account_annotations:
+    description: For the account of kustomize-controller.
+    type: dict
+    default: {}
+  service_account_labels:
+    description: For the account of kustomize-controller.
+    type: dict
+    default: {}
+  pod_labels:
+    description: For the pods of kustomize-controller.
+    type: dict
+    default: {}
+  feature_gates:
+    description: Those of kustomize-controller, each true or false.
+    type: dict
+    default: {}
+  patches:
+    description: More patches for kustomize.
+    type: list
+    elements: dict
+    default: []
+    suboptions:
+      patch:
+        description: A strategic merge patch or a JSON patch, as data or as text.
+        type: raw
+        required: true
+      target:
+        description: The objects that it applies to.
+        type: dict
+      options:
+        description: Its options for kustomize.
+        type: dict
+  openshift:
+    description: Whether to patch the controllers for OpenShift. Without it, as Git has it.
+    type: bool
+  installed_version:
+    description: The Flux that the cluster runs, if any.
+    type: str
+  kubernetes_version:
+    description: The cluster's version, if it is known.
+    type: str
+  message:
+    description: The commit's message. Without it, one that names the owner.
+    type: str
+  author_name:
+    description: Of the commit's author and committer.
+    type: str
+    default: groundwork
+  author_email:
+    description: Of the commit's author and committer.
+    type: str
+    default: groundwork@localhost
+"""
+
+EXAMPLES = r"""
+- name: Push Flux's manifests
+  groundwork.platform.flux_files:
+    owner: shop
+    part: git
+    url: ssh://git@git.example.com/fleet.git
+    path: clusters/shop
+  register: files
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+commit:
+  type: str
+  description: The branch's head after the call, or null if it has none.
+  returned: success
+branch:
+  type: str
+  description: The branch's name.
+  returned: success
+objects:
+  type: raw
+  description: The built folder, for M(groundwork.platform.flux_controllers).
+  returned: present
+version:
+  type: str
+  description: Flux's version.
+  returned: present
+notices:
+  type: list
+  description: What a reader of the plan should know.
+  elements: str
+  returned: present
+"""
+
+from ..module_utils.flux.files_part import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

@@ -1,0 +1,84 @@
+#!/usr/bin/python
+# GNU General Public License v3.0 or later (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+# Written by `make generate`. Change the declaration, not this.
+module: flux_objects
+short_description: Manage what Flux needs in a cluster and Git must not hold
+version_added: 0.1.0
+author: The groundwork.platform maintainers
+description:
+  - These are its namespace, and the Secrets and ConfigMaps in it, which hold exactly the given keys.
+  - The ConfigMap C(kube-system/groundwork-flux) says that the cluster's Flux is this owner's. A Flux
+    without it needs O(adopt).
+  - Its keys are those of M(groundwork.platform.kube_objects).
+extends_documentation_fragment:
+  - groundwork.platform.kube
+options:
+  part:
+    description: Begins each resource's C(groundwork-key). Of this owner and part, whatever is not listed
+      is deleted.
+    type: str
+    required: true
+  namespace:
+    description: Flux's namespace.
+    type: str
+    default: flux-system
+  secrets:
+    description: The Secrets in it, each a mapping of keys to text, by name.
+    type: dict
+    default: {}
+  config_maps:
+    description: The same for ConfigMaps.
+    type: dict
+    default: {}
+  openshift:
+    description: Whether its accounts may use the SCC nonroot. Without it, if the cluster has SCCs.
+    type: bool
+  keep_namespace:
+    description: Whether O(state=absent) leaves the namespace.
+    type: bool
+    default: true
+"""
+
+EXAMPLES = r"""
+- name: Give Flux its namespace and its deploy key
+  groundwork.platform.flux_objects:
+    owner: shop
+    part: objects
+    kubeconfig: "{{ kubeconfig }}"
+    secrets:
+      flux-system:
+        identity: "{{ deploy_key }}"
+        known_hosts: "{{ known_hosts }}"
+"""
+
+RETURN = r"""
+# Written by `make generate`. Change the declaration, not this.
+changes:
+  type: list
+  description: Each change, with its C(action), C(key), C(kind), C(name), C(id) and changed C(fields).
+  elements: dict
+  returned: success
+resources:
+  type: dict
+  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  returned: success
+refusals:
+  type: list
+  description: Why the changes would be refused.
+  elements: str
+  returned: when O(phase=plan)
+facts:
+  type: dict
+  description: C(openshift), C(kubernetes_version) and C(installed_version), for M(groundwork.platform.flux_files).
+    C(foreign) says whether the cluster had a Flux that was not ours.
+  returned: success
+"""
+
+from ..module_utils.flux.objects_part import OPERATION
+
+if __name__ == "__main__":
+    OPERATION.run_as_module()

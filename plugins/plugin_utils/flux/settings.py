@@ -1,0 +1,131 @@
+"""The inputs of the flux stack. Each is a variable named flux_NAME, or NAME in a tfvars file."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field, Secret, SecretStr
+
+from ..inputs.declare import Inputs, StackInputs, Switch, matching, revealed
+from ..inputs.sections import File, Section
+from ..ipa.inputs.kinds import DottedName, KubeName
+from .keys import key_problems, known_hosts_problems
+from .kinds import Branch, Folder, Labels, MetadataKey, Patch, PushUrl, SshUrl, VariableName, Verbatim, Version
+
+Json = dict[str, Any]
+
+GITHUB = (
+    "github.com ecdsa-sha2-nistp256 AAAAE2VjZHNhLXNoYTItbmlzdHAyNTYAAAAIbmlzdHAyNTYAAABBBEmKSENjQEezOmxkZMy7opKgwFB9n"
+    "kt5YRrYMjNuG5N87uRgg6CLrbo5wAdT/y6v0mKV0U2w0WZ2YB/++Tpockg="
+)
+
+
+class Substitutions(Section):
+    cluster_variables: dict[VariableName, Verbatim] = Field(
+        {}, description="The ConfigMap terraform-flux-cluster-variables. Values may use earlier stacks' outputs."
+    )
+    cluster_secrets: Secret[dict[VariableName, Verbatim]] = Field(
+        {},  # type: ignore[arg-type]
+        description="The Secret terraform-flux-cluster-secrets. Values may use those outputs, the secret ones too.",
+    )
+
+
+class Identity(Section, StackInputs):
+    aliases: ClassVar[dict[str, str]] = {"flux_system_prune": "system_prune", "version": "fluxcd_version"}
+    late: ClassVar[type[Inputs] | None] = Substitutions
+
+    path: Folder = Field(description="The cluster's folder in the repository. No other cluster may use it.")
+    namespace: KubeName = Field("flux-system", description="Flux's namespace, and its own folder under the path.")
+    git_url: SshUrl = Field(description="The repository as the cluster reads it: ssh://USER@HOST/PATH.")
+    git_push_url: PushUrl | None = Field(None, description="The same repository, if this run reaches it otherwise.")
+    git_branch: Branch = Field("main", description="The branch that is pushed to and followed.")
+    git_message: str | None = Field(None, description="The message of our commits, if not one that names the path.")
+    git_author_name: str = Field("Flux", description="Their author.")
+    git_author_email: str = Field("groundwork@localhost", description="That author's address.")
+    git_username: str = Field("git", description="For a push over HTTPS.")
+    git_token: SecretStr | None = Field(None, description="For HTTPS. Without it, your credential helper is asked.")
+    git_ca_file: File = Field(None, description="For HTTPS, the server's CA.")
+    git_ssh_key_file: File = Field(
+        None, description="For a push over SSH. Without a key, your agent and configuration are used."
+    )
+    git_ssh_key: SecretStr | None = Field(None, description="Or the key's text. It never enters the cluster.")
+    git_known_hosts_file: File = Field(None, description="For a push over SSH, the host's keys, if not your own.")
+    git_known_hosts: str | None = Field(None, description="Or those keys' lines.")
+    keep_namespace: Switch = Field(True, description="A destroy leaves the namespace, with whatever else is in it.")
+    delete_git_manifests: Switch = Field(True, description="A destroy, or a new path, removes our files from Git.")
+
+    @property
+    def owner(self) -> str:
+        return "flux"
+
+    @property
+    def claim(self) -> str:
+        return self.owner
+
+    @property
+    def more_claims(self) -> list[str]:
+        repository = re.sub(r"^ssh://[^/]*@|:22(?=/)|(\.git)?/*$", "", self.git_url)
+        return [f"the path {self.path} of {repository}, on {self.git_branch}"]
+
+    @property
+    def git_connection(self) -> Secret[Json]:
+        names = "branch author_name author_email ca_file ssh_key_file ssh_key known_hosts_file known_hosts"
+        login = {"username": self.git_username, "password": self.git_token} if self.git_token else {}
+        given = {name: getattr(self, f"git_{name}") for name in names.split()}
+        return revealed({"url": self.git_push_url or self.git_url} | login | given)
+
+
+class Controllers(Section):
+    controller_ssh_public_key: str = Field(description="The deploy key's public half. Give it read access yourself.")
+    controller_ssh_private_key: SecretStr = Field(description="The text of its private half, with no passphrase.")
+    controller_ssh_known_hosts: str = Field(GITHUB, description="The Git server's keys. The default is github.com's.")
+    fluxcd_version: Version = Field(
+        None, description="Without it, a new cluster gets that of the flux binary, and keeps it."
+    )
+    binary: str = Field("flux", description="The flux CLI. It supplies the manifests of its own version, and builds.")
+    components_file: File = Field(None, description="What `flux install --export` printed, for any other version.")
+    registry: Annotated[str | None, matching(r"[\w.:-]+(/[\w.-]+)*/?", "a place such as example.com/fluxcd")] = Field(
+        None, description="Where the controllers' images are, if not at ghcr.io/fluxcd."
+    )
+    image_pull_secret: DottedName | None = Field(None, description="The Secret with which they are pulled.")
+    registry_username: str | None = Field(None, description="With these, that Secret is made for you.")
+    registry_password: SecretStr | None = Field(None, description="That user's password.")
+    watch_all_namespaces: Switch = Field(True, description="Off, the controllers see only their own namespace.")
+    system_prune: Switch = Field(True, description="What leaves the path in Git is deleted from the cluster.")
+    service_account_annotations: dict[MetadataKey, Verbatim] = Field(
+        {}, description="For the account of kustomize-controller, such as its role in the cloud."
+    )
+    service_account_labels: Labels = Field({}, description="For the same account.")
+    pod_labels: Labels = Field({}, description="For the pods of kustomize-controller.")
+    kustomize_controller_feature_gates: dict[Annotated[str, matching(r"\w+", "a gate's name")], Switch] = Field(
+        {"StrictPostBuildSubstitutions": True}, description="Its feature gates. Yours replace the default."
+    )
+    patches: list[Patch] = Field([], description="More patches for kustomization.yaml, each with patch and target.")
+    openshift: Switch | None = Field(None, description="Whether the cluster is OpenShift. Without it, it is asked.")
+
+
+# The last base's inputs come first in the reference.
+class Settings(Substitutions, Controllers, Identity):
+    @property
+    def secrets(self) -> Secret[Json]:
+        """Those that go into the cluster. The lookup secret_input reads them in the task that uses them."""
+        return revealed({name: getattr(self, name) for name in ("controller_ssh_private_key", "registry_password")})
+
+    def problems(self) -> list[str]:
+        problems = key_problems(self.controller_ssh_private_key.get_secret_value(), self.controller_ssh_public_key)
+        problems += known_hosts_problems(self.controller_ssh_known_hosts, self.git_url)
+        problems += [
+            f"{first} needs {second}"
+            for first, second in (
+                ("registry_username", "registry_password"),
+                ("registry_password", "registry_username"),
+                ("registry_username", "image_pull_secret"),
+            )
+            if getattr(self, first) and not getattr(self, second)
+        ]
+        if "app" in self.pod_labels:
+            problems.append("pod_labels has app, by which the Deployment finds its pods")
+        if self.image_pull_secret == "flux-system":
+            problems.append("image_pull_secret is flux-system, which is the name of the deploy key's Secret")
+        return problems

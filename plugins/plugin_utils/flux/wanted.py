@@ -1,0 +1,64 @@
+"""What each part of the flux stack wants."""
+
+from __future__ import annotations
+
+import base64
+import json
+from typing import Any
+
+from ...module_utils.flux.terms import DEPLOY_KEY
+from .keys import as_file
+from .settings import Identity, Settings
+
+Json = dict[str, Any]
+
+# People's own Kustomizations name these.
+VARIABLES = "terraform-flux-cluster-variables"
+SECRETS = "terraform-flux-cluster-secrets"
+_PASSED_ON = (
+    "components_file image_pull_secret watch_all_namespaces service_account_annotations service_account_labels"
+    " pod_labels patches"
+)
+
+
+def objects(settings: Settings, secrets: Json) -> Json:
+    """The options of flux_objects."""
+    deploy_key = {
+        "identity": as_file(secrets["controller_ssh_private_key"]),
+        "identity.pub": as_file(settings.controller_ssh_public_key),
+        "known_hosts": as_file(settings.controller_ssh_known_hosts),
+    }
+    wanted = {DEPLOY_KEY: deploy_key, SECRETS: secrets["cluster_secrets"]}
+    if settings.image_pull_secret and settings.registry_username:
+        login = base64.b64encode(f"{settings.registry_username}:{secrets['registry_password']}".encode()).decode()
+        server = (settings.registry or "ghcr.io").partition("/")[0]
+        wanted[settings.image_pull_secret] = {".dockerconfigjson": json.dumps({"auths": {server: {"auth": login}}})}
+    return {"secrets": wanted, "config_maps": {VARIABLES: secrets["cluster_variables"]}}
+
+
+def files(settings: Settings, facts: Json) -> Json:
+    """The options of flux_files."""
+    return {name: getattr(settings, name) for name in _PASSED_ON.split()} | {
+        "message": settings.git_message or f"Set up Flux in {settings.path}",
+        "sync_url": settings.git_url,
+        "version": settings.fluxcd_version,
+        "binary_path": settings.binary,
+        "registry": settings.registry and settings.registry.rstrip("/"),
+        "prune": settings.system_prune,
+        "feature_gates": settings.kustomize_controller_feature_gates,
+        **{name: facts.get(name) for name in ("openshift", "installed_version", "kubernetes_version")},
+    }
+
+
+def no_files(identity: Identity) -> Json:
+    return {"message": identity.git_message or f"Remove Flux from {identity.path}"}
+
+
+def outputs(settings: Settings, facts: Json) -> Json:
+    """The stack's outputs."""
+    return {
+        "namespace": settings.namespace,
+        "path": settings.path,
+        "fluxcd_version": facts["version"],
+        "commit": facts["commit"],
+    }
