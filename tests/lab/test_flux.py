@@ -202,6 +202,7 @@ def test_keys_and_what_a_source_says_of_them(apps):
     fails(apps.ask(SOURCE), "AuthenticationFailed", "failed to get secret 'flux-system/flux-system'")
 
 
+@pytest.mark.exhaustive
 def test_substitution_and_feature_gates(apps):
     apps.push({"apps/it.yaml": config_map("it", text="${a}-${b}-${c:=default}-${unset}-$${a}")})
     variables = {"substitute": {"a": "inline"}, "substituteFrom": [{"kind": "Secret", "name": "variables"}]}
@@ -296,17 +297,15 @@ def test_deleting_the_root_takes_flux_with_it(flux):
 
 
 @pytest.mark.exhaustive
-def test_a_snapshot_works_in_an_emptied_cluster_and_in_another(flux, tmp_path):
+def test_a_snapshot_works_in_an_emptied_cluster(flux):
     snapshot = flux.cluster.snapshot()
     flux.cluster.reset()
     until(lambda: not flux.get(KUSTOMIZATIONS))
-    with KubeLab(tmp_path) as other:
-        for cluster in (flux.cluster, other):
-            cluster.reset(snapshot)
-            until(lambda cluster=cluster: cluster.get(ROOT))
-            cluster.call("PATCH", ROOT, {"metadata": {"annotations": {"reconcile.fluxcd.io/requestedAt": "now"}}})
-            until(lambda cluster=cluster: cluster.get(ROOT)["status"].get("lastHandledReconcileAt") == "now")
-            assert condition(cluster.get(ROOT))["status"] == "True"
+    flux.cluster.reset(snapshot)
+    until(lambda: flux.get(ROOT))
+    flux.cluster.call("PATCH", ROOT, {"metadata": {"annotations": {"reconcile.fluxcd.io/requestedAt": "now"}}})
+    until(lambda: flux.get(ROOT)["status"].get("lastHandledReconcileAt") == "now")
+    assert condition(flux.get(ROOT))["status"] == "True"
 
 
 @pytest.mark.exhaustive

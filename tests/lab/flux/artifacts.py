@@ -51,12 +51,9 @@ class Artifacts:
 
     def archive(self, source: Json) -> Path:
         file = self._directory / f"{source['status']['artifact']['revision'].rpartition(':')[2]}.tar"
-        try:
-            if not file.exists():  # The cluster was restored from another lab's snapshot.
-                self.fetch(source)
-            return file.resolve(strict=True)
-        except (Failure, FileNotFoundError) as error:
-            raise Failure("ArtifactFailed", "Source is not ready, artifact not found, retrying in 30s") from error
+        if not file.exists():
+            raise Failure("ArtifactFailed", "Source is not ready, artifact not found, retrying in 30s")
+        return file
 
     def _credentials(self, source: Json) -> dict[str, bytes]:
         namespace, data = source["metadata"]["namespace"], {}
