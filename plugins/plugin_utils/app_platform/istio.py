@@ -44,9 +44,15 @@ def istiod(settings: Settings, facts: Facts) -> Json:
         "defaultConfig": {"holdApplicationUntilProxyStarts": True},
         "enableTracing": settings.meshconfig_enable_tracing,
     }
-    if settings.meshconfig_enable_tracing:
-        mesh["extensionProviders"] = [{"name": "zipkin", "zipkin": _zipkin(settings.meshconfig_zipkin_address)}]
-        mesh["defaultProviders"] = {"tracing": ["zipkin"]}
+    address = settings.meshconfig_zipkin_address
+    if service := zipkin_service(settings):
+        zipkin = {"service": service, "port": int(address.rpartition(":")[2])}
+        mesh["extensionProviders"] = [{"name": "zipkin", "zipkin": zipkin}]
+        # Given any default provider, the chart leaves out its own for metrics.
+        mesh["defaultProviders"] = {"metrics": ["prometheus"], "tracing": ["zipkin"]}
+    elif settings.meshconfig_enable_tracing:
+        # A provider must be one of the mesh's services, or Istio sends nothing.
+        mesh["defaultConfig"]["tracing"] = {"zipkin": {"address": address}}
     return cni(settings, facts) | {
         "cni": {"enabled": True},
         "autoscaleMin": FEWEST,
@@ -56,12 +62,12 @@ def istiod(settings: Settings, facts: Facts) -> Json:
     }
 
 
-def _zipkin(address: str) -> Json:
-    """Istio looks it up among the mesh's services, by their full names."""
-    host, _, port = address.rpartition(":")
-    labels = host.removesuffix(".svc").split(".")
-    in_the_cluster = ".".join([*labels, ISTIO][:2]) + ".svc.cluster.local"
-    return {"service": in_the_cluster if len(labels) <= 2 else host, "port": int(port)}
+def zipkin_service(settings: Settings) -> str | None:
+    """The full name of the Service that takes the traces, if they go to one."""
+    host = settings.meshconfig_zipkin_address.rpartition(":")[0]
+    labels = host.removesuffix(".cluster.local").removesuffix(".svc").split(".")
+    is_service = settings.meshconfig_enable_tracing and len(labels) <= 2
+    return ".".join([*labels, ISTIO][:2]) + ".svc.cluster.local" if is_service else None
 
 
 def gateway(settings: Settings, facts: Facts, one: Gateway) -> Json:
@@ -88,7 +94,6 @@ def ingress_controller(settings: Settings) -> Json:
         "imagePullSecrets": named_pull_secrets(settings),
         "controller": {"defaultGateway": GENERAL_GATEWAY, "ingressClass": "istio"},
         "ingressClass": {"deploy": True, "default": True},
-        "gateway": {"deploy": False},
     }
 
 

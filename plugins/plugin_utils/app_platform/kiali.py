@@ -57,7 +57,8 @@ def values(settings: Settings, facts: Facts) -> Json:
 def _grafana(given: Json) -> Json:
     addresses = {"internal_url": given["in_cluster_url"], "external_url": given["url"]}
     login = {"auth": {"type": "bearer", "token": f"secret:{GRAFANA_TOKEN}:token"}} if given["token"] else {}
-    return {"enabled": any(addresses.values())} | {name: url for name, url in addresses.items() if url} | login
+    # Left out, the internal one would be Kiali's guess at an address in istio-system.
+    return {"enabled": any(addresses.values())} | {name: url or "" for name, url in addresses.items()} | login
 
 
 def _on_openshift(settings: Settings) -> Json:

@@ -23,6 +23,8 @@ def host(settings: Settings) -> str:
 def values(settings: Settings, secrets: Json) -> Json:
     image = {"image": {"registry": settings.image_base("quay").removesuffix("/")}}
     defaults = {"activeDeadlineSeconds": LONGEST_WORKFLOW_SECONDS, "podGC": {"strategy": "OnPodCompletion"}}
+    # A workflow's pods pull the executor's image.
+    account = {"create": True, "name": ACCOUNT, "pullSecrets": named_pull_secrets(settings)}
     return {
         # The full ones are downloaded by a Job, which a cluster with no internet can't run.
         "crds": {"full": False},
@@ -30,7 +32,7 @@ def values(settings: Settings, secrets: Json) -> Json:
         "controller": image | {"workflowDefaults": {"spec": defaults}, "workflowNamespaces": namespaces(settings)},
         "executor": image,
         "server": image | (_sso(settings, secrets) if settings.uses_sso else {"authModes": ["client"]}),
-        "workflow": {"serviceAccount": {"create": True, "name": ACCOUNT}, "rbac": {"create": True}},
+        "workflow": {"serviceAccount": account, "rbac": {"create": True}},
         "artifactRepository": _azure(settings)
         if settings.stores_on_azure
         else settings.argo_workflows_artifact_repository,
