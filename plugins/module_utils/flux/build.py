@@ -6,7 +6,6 @@ import hashlib
 import os
 import posixpath
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +18,7 @@ from ..operation import Runtime
 from ..reconcile.values import leaves
 from .cli import Cli
 from .sync_file import sync_object
-from .terms import ROOT
+from .terms import KUSTOMIZATION_FILE, ROOT
 
 _KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _ADDED_BY_THE_CLI = ("kustomize.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/namespace")
@@ -47,18 +46,21 @@ def _build(root: Path, folder: str, files: dict[str, bytes], cli: Cli) -> list[O
 
 
 def _needed(branch: Branch, folder: str, ours: dict[str, bytes], root: Path) -> dict[str, bytes]:
-    """Ours, and what they lead to. No links: flux would read any file of this machine that a repository names."""
+    """Ours, and what they lead to. Unlike kustomize, flux would read any file of this machine that they name."""
     plain = {path for path, entry in branch.entries.items() if entry.what == "file" and not fault_in(path)}
     files = dict(ours)
-    due = [(path, folder) for path in ours]
+    # A file, the folder from which its names count, and whether it may hold the settings of a plugin.
+    due = [(f"{folder}/{KUSTOMIZATION_FILE}", folder, False)]
     seen = set(due)
     while due:
-        path, base = due.pop()
-        for name in _names_in(files[path], is_kustomization=posixpath.basename(path) in _KUSTOMIZATIONS):
+        path, base, for_plugin = due.pop()
+        is_kustomization = posixpath.basename(path) in _KUSTOMIZATIONS
+        names = _names_in(path, files[path], for_plugin) if is_kustomization or for_plugin else ()
+        for name, of_plugin in names:
             target = os.path.normpath(root / base / name)
             choices = [(target, str(root / base)), *((f"{target}/{one}", target) for one in _KUSTOMIZATIONS)]
             for file, its_base in choices:
-                step = (os.path.relpath(file, root), os.path.relpath(its_base, root))
+                step = (os.path.relpath(file, root), os.path.relpath(its_base, root), of_plugin)
                 if step[0].startswith("../") and os.path.isfile(file):  # noqa: PTH113
                     raise GroundworkError(f"{path} in Git names {name}, which is outside the repository")
                 if step[0] in plain and step not in seen:
@@ -68,14 +70,17 @@ def _needed(branch: Branch, folder: str, ours: dict[str, bytes], root: Path) -> 
     return files
 
 
-def _names_in(content: bytes, *, is_kustomization: bool) -> Iterator[str]:
-    """Whatever could be a file's name, in a kustomization or in the settings of one of kustomize's plugins."""
-    if not is_kustomization and b"builtin" not in content:
+def _names_in(path: str, content: bytes, for_plugin: bool) -> Iterator[tuple[str, bool]]:
+    """Whatever could be a file's name, and whether a plugin is given it."""
+    try:
+        found = mappings_in(f"{path} in Git", content.decode(errors="replace"))
+    except GroundworkError:
+        if posixpath.basename(path) in _KUSTOMIZATIONS:
+            raise
         return
-    with suppress(GroundworkError):
-        found = mappings_in("", content.decode(errors="replace"))
-        found += [item for one in found if isinstance(one.get("items"), list) for item in one["items"]]
-        settings = [one for one in found if is_kustomization or "builtin" in map(str, leaves(one))]
-        for text in (leaf for leaf in leaves(settings) if isinstance(leaf, str)):
-            yield from _names_in(text.encode(), is_kustomization=False) if text != "builtin" else ()
-            yield from {text, text.partition("=")[2]} - {""}
+    for key, value in (item for one in found for item in one.items()):
+        of_plugin = for_plugin or key.lower() in ("generators", "transformers", "validators")
+        for text in (leaf for leaf in leaves(value) if isinstance(leaf, str) and "\0" not in leaf):
+            yield from ((name, of_plugin) for name in (text, text.partition("=")[2]) if name)
+            # A plugin's settings may stand in place of their file's name.
+            yield from _names_in("", text.encode(), for_plugin=True) if of_plugin else ()

@@ -33,7 +33,7 @@ class Installation:
     def elsewhere(self) -> list[str]:
         """The other namespaces that have a Flux. It would share the CRDs with ours."""
         namespaces = {self.recorded_namespace, *(one["metadata"]["namespace"] for one in self._appliers)}
-        return sorted(namespaces - {None, self.namespace})
+        return sorted(filter(None, namespaces - {self.namespace}))
 
     @property
     def is_foreign(self) -> bool:

@@ -53,7 +53,8 @@ def _with_entries(text: str, key: str, going: list[int], coming: list[Any]) -> s
 
 def _spliced(text: str, key: str, going: list[int], coming: list[Any]) -> str:
     lines = (text.removesuffix("\n") + "\n").splitlines(keepends=True)
-    nodes = {name.value: node for name, node in yaml.compose("".join(lines), yaml.CSafeLoader).value}
+    document: Any = yaml.compose("".join(lines), yaml.CSafeLoader)
+    nodes = {name.value: node for name, node in document.value}
     if key not in nodes:
         return "".join(lines) + readable({key: coming})
     if not isinstance(nodes[key], yaml.SequenceNode) or nodes[key].flow_style:

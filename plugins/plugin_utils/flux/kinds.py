@@ -38,7 +38,7 @@ def _url(url: str) -> str:
 
 def _ssh_url(url: str) -> str:
     if short := re.fullmatch(r"(\w[\w.-]*@[\w.-]+):/?(\S+)", url):
-        raise ValueError(f"Flux does not take this form. Write ssh://{short[1]}/{short[2]}")
+        raise ValueError(f"Flux does not take this form. Write {short[1]}/{short[2]}, with ssh:// before it")
     port = re.match(r"ssh://[^/]*:(\d+)/", url)
     if not re.match(r"ssh://[^/]+@", url) or (port and int(port[1]) > 65535):
         raise ValueError(

@@ -18,7 +18,7 @@
       passwords: "{{ __aws_eks_sources.passwords | rejectattr('secret', 'in', __aws_eks_unsettled) }}"
   block:
     - name: Write the kubeconfig
-      check_mode: "{{ ansible_check_mode and not __aws_eks_for_later }}"
+      check_mode: "{{ false if __aws_eks_for_later else omit }}"
       groundwork.platform.eks_secrets:
         directory: "{{ __groundwork_inputs.run.artifacts_dir }}"
         outputs: "{{ __groundwork_outputs | combine({'kube_config': none} if __aws_eks_for_later else {}) }}"

@@ -1,0 +1,1 @@
+"""The flux stack, through site.yml and destroy.yml."""
