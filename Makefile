@@ -5,7 +5,7 @@ IN_ENV := . .tools/env &&
 WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 MARKS ?= not exhaustive
 # Scenarios that repeat `default` and the integration tests, which `make test` leaves to `make test-all`.
-REPEATS ?= aws_eks helm_releases ipa oci_openshift
+REPEATS ?= app_platform aws_eks flux helm_releases ipa oci_openshift
 
 .PHONY: setup demo test test-all lint molecule pytest lab-up lab-down generate bench
 

@@ -15,3 +15,11 @@ aws_eks:
 ipa:
   hosts:
     eks:
+
+app_platform:
+  hosts:
+    eks:
+
+flux:
+  hosts:
+    eks:

@@ -24,7 +24,7 @@
       vars:
         folder: "{{ groundwork_artifacts_dir }}/{{ inventory_hostname }}"
         outputs: "{{ lookup('ansible.builtin.file', folder ~ '/aws_eks.outputs.json') | from_json }}"
-        releases: "{{ lookup('ansible.builtin.pipe', 'helm list -n kube-system -o json --kubeconfig ' ~ (folder ~ '/kubeconfig') | quote) | from_json }}"
+        releases: "{{ lookup('ansible.builtin.pipe', 'helm list -A -l groundwork-owner=aws_eks -o json --kubeconfig ' ~ (folder ~ '/kubeconfig') | quote) | from_json }}"
 
     - name: Check the releases, Vault, Git and Argo CD
       when: "'ipa' in group_names"
@@ -34,13 +34,39 @@
           - releases | map(attribute='revision') | unique == ['1']
           - outputs.vault_auth_mount ~ '/' in lab_vault_logins
           - "'clusters/tour/ipa_application.yaml' in lab_git_files"
-          - lookup('ansible.builtin.pipe', lab_git_command ~ ' rev-list --count main') == '2'
+          - lookup('ansible.builtin.pipe', lab_git_command ~ ' rev-list --count main -- clusters') == '1'
           - lab_applications | map(attribute='status.sync.status') == ['Synced'] * 3
       vars:
         folder: "{{ groundwork_artifacts_dir }}/{{ inventory_hostname }}"
         outputs: "{{ lookup('ansible.builtin.file', folder ~ '/ipa.outputs.json') | from_json }}"
         kubeconfig: "{{ folder ~ '/kubeconfig' if 'aws_eks' in group_names else lab_kubeconfig }}"
         releases: "{{ lookup('ansible.builtin.pipe', 'helm list -n default -o json --kubeconfig ' ~ kubeconfig | quote) | from_json }}"
+
+    - name: Check the platform's releases and its gateways
+      when: "'app_platform' in group_names"
+      ansible.builtin.assert:
+        that:
+          - "['argo-workflows', 'general', 'istio-base', 'istio-cni', 'istiod', 'kiali', 'shop'] is subset(releases | map(attribute='name'))"
+          - releases | map(attribute='revision') | unique == ['1']
+          - gateways | map(attribute='spec.servers.1.tls.credentialName') | sort == ['shop-tls', 'wildcard-tls']
+      vars:
+        kubeconfig: "{{ [groundwork_artifacts_dir, inventory_hostname, 'kubeconfig'] | path_join if 'aws_eks' in group_names else lab_kubeconfig }}"
+        releases: "{{ lookup('ansible.builtin.pipe', 'helm list -A -l groundwork-owner=app_platform -o json --kubeconfig ' ~ kubeconfig | quote) | from_json }}"
+        gateways: "{{ (lookup('ansible.builtin.pipe', 'kubectl get gateways -A -o json --kubeconfig ' ~ kubeconfig | quote) | from_json)['items'] }}"
+
+    - name: Check that Flux has applied the branch's head, and has the earlier stacks' outputs
+      when: "'flux' in group_names"
+      ansible.builtin.assert:
+        that:
+          - held[0].status.lastAppliedRevision == 'main@sha1:' ~ lookup('ansible.builtin.pipe', lab_git_command ~ ' rev-parse main')
+          - "held[1].data == {'CLUSTER_ENDPOINT': outputs.cluster_endpoint, 'INGRESS_ADDRESS': '192.0.2.1'}"
+          - held[2].data.DATABASE_PASSWORD | b64decode == outputs.postgres_servers.default.password
+      vars:
+        folder: "{{ groundwork_artifacts_dir }}/{{ inventory_hostname }}"
+        outputs: "{{ lookup('ansible.builtin.file', folder ~ '/aws_eks.outputs.json') | from_json }}"
+        names: kustomization/flux-system configmap/terraform-flux-cluster-variables secret/terraform-flux-cluster-secrets
+        get: kubectl get {{ names }} -n flux-system -o json --kubeconfig {{ (folder ~ '/kubeconfig') | quote }}
+        held: "{{ (lookup('ansible.builtin.pipe', get) | from_json)['items'] }}"
 
     - name: Leave the rest to the clusters on OCI
       when: "'oci_openshift' not in group_names"

@@ -166,6 +166,11 @@ options:
         type: list
         elements: str
         default: []
+  coming_namespaces:
+    description: Namespaces that an earlier task makes, so that a plan does not miss them.
+    type: list
+    elements: str
+    default: []
   binary_path:
     description: Helm 3.17 or later, or Helm 4.
     type: str

@@ -68,6 +68,8 @@ def main() -> None:
     print("\nInstalled in its cluster, from stand-ins for the real charts:", flush=True)
     subprocess.run(["helm", "list", "--all-namespaces", "--kubeconfig=artifacts/eks/kubeconfig"], check=True)
     print("\nPushed for it to the lab's Git remote:", *repository().files(), sep="\n  ")
+    print("\nSynced by the stand-in for Flux:", flush=True)
+    subprocess.run(["flux", "get", "kustomizations", "--kubeconfig=artifacts/eks/kubeconfig"], check=True)
     print("\nSynced by the stand-in for Argo CD:", flush=True)
     columns = "--output=custom-columns=NAME:.metadata.name,SYNC:.status.sync.status,HEALTH:.status.health.status"
     on_the_lab = f"--kubeconfig={os.environ['LAB_KUBECONFIG']}"

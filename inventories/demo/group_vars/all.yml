@@ -10,3 +10,4 @@ lab_git:
   url: "{{ lookup('ansible.builtin.env', 'LAB_GIT_URL') }}"
   key_file: "{{ lookup('ansible.builtin.env', 'LAB_GIT_KEY_FILE') }}"
   known_hosts_file: "{{ lookup('ansible.builtin.env', 'LAB_GIT_KNOWN_HOSTS_FILE') }}"
+  deploy_key_file: "{{ lookup('ansible.builtin.env', 'LAB_GIT_DEPLOY_KEY_FILE') }}"

@@ -32,3 +32,23 @@ ipa_repo: "{{ lab_charts.url }}"
 ipa_repo_username: "{{ lab_charts.username }}"
 ipa_repo_password: "{{ lab_charts.password }}"
 ipa_vault_secrets_operator_repo: "{{ lab_charts.url }}"
+
+app_platform_tfvars: host_vars/app_platform.tfvars
+# The ipa stack brings cert-manager, and this issuer.
+app_platform_cluster_issuer: zerossl
+app_platform_helm_repository: "{{ lab_charts.url }}"
+app_platform_helm_repository_username: "{{ lab_charts.username }}"
+app_platform_helm_repository_password: "{{ lab_charts.password }}"
+
+flux_path: flux/tour
+flux_git_url: "{{ lab_git.url }}"
+flux_git_ssh_key_file: "{{ lab_git.key_file }}"
+flux_git_known_hosts_file: "{{ lab_git.known_hosts_file }}"
+flux_controller_ssh_private_key: "{{ lookup('ansible.builtin.file', lab_git.deploy_key_file) }}"
+flux_controller_ssh_public_key: "{{ lookup('ansible.builtin.file', lab_git.deploy_key_file ~ '.pub') }}"
+flux_controller_ssh_known_hosts: "{{ lookup('ansible.builtin.file', lab_git.known_hosts_file) }}"
+flux_cluster_variables:
+  CLUSTER_ENDPOINT: "{{ aws_eks_outputs.cluster_endpoint }}"
+  INGRESS_ADDRESS: "{{ app_platform_outputs.ingress_address }}"
+flux_cluster_secrets:
+  DATABASE_PASSWORD: "{{ aws_eks_outputs.postgres_servers.default.password }}"

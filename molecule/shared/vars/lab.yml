@@ -10,7 +10,11 @@ lab_aws_holds: "{{ lookup('ansible.builtin.url', lab_env.AWS_ENDPOINT_URL ~ '/_l
 lab_kubeconfig: "{{ lab_env.LAB_KUBECONFIG }}"
 lab_charts: {url: "{{ lab_env.LAB_CHARTS_URL }}", username: "{{ lab_env.LAB_CHARTS_USERNAME }}", password: "{{ lab_env.LAB_CHARTS_PASSWORD }}"}
 lab_vault: "{{ lab_env.VAULT_ADDR }}"
-lab_git: {url: "{{ lab_env.LAB_GIT_URL }}", key_file: "{{ lab_env.LAB_GIT_KEY_FILE }}", known_hosts_file: "{{ lab_env.LAB_GIT_KNOWN_HOSTS_FILE }}"}
+lab_git:
+  url: "{{ lab_env.LAB_GIT_URL }}"
+  key_file: "{{ lab_env.LAB_GIT_KEY_FILE }}"
+  known_hosts_file: "{{ lab_env.LAB_GIT_KNOWN_HOSTS_FILE }}"
+  deploy_key_file: "{{ lab_env.LAB_GIT_DEPLOY_KEY_FILE }}"
 lab_git_command: git --git-dir {{ (scratch ~ '/lab/ipa/git/repositories/platform.git') | quote }}
 lab_git_files: "{{ lookup('ansible.builtin.pipe', lab_git_command ~ ' ls-tree -r --name-only main').split() }}"
 lab_applications: "{{ (lookup('ansible.builtin.pipe', 'kubectl get applications -A -o json --kubeconfig ' ~ lab_kubeconfig | quote) | from_json)['items'] }}"

@@ -21,6 +21,9 @@ from .release import Release
 IN_EVERY_CLUSTER = {"default", "kube-node-lease", "kube-public", "kube-system"}
 OPTIONS = {
     "releases": list_of("All the releases of this part. Only an empty list removes them all.", RELEASE),
+    "coming_namespaces": option(
+        "list", "Namespaces that an earlier task makes, so that a plan does not miss them.", elements="str", default=[]
+    ),
     "binary_path": option("str", "Helm 3.17 or later, or Helm 4.", default="helm"),
 }
 
@@ -72,7 +75,7 @@ def _part(cluster: Cluster, specs: list[Spec]) -> tuple[Part, Release]:
         part.wants.append(Want(release, spec.key, spec.key, after=after))
         # A release that it needs, or an earlier part of a stack, may still make it.
         could_come = spec.needs or (cluster.params["phase"] == "plan" and not cluster.exists)
-        if spec.namespace not in (*ours, *namespace.live) and not could_come:
+        if spec.namespace not in (*ours, *namespace.live, *cluster.params["coming_namespaces"]) and not could_come:
             part.refusals.append(
                 f"{scope.full_key(spec.key)}: its namespace does not exist, and create_namespace is false"
             )

@@ -7,7 +7,7 @@ from typing import Any
 from ..kube_objects import RBAC, manifest
 from . import balancers
 from .gateways import gateways
-from .names import GENERAL
+from .names import CERT_MANAGER, GENERAL
 from .settings import Settings
 
 Json = dict[str, Any]
@@ -62,7 +62,7 @@ class Facts:
 
 def questions(settings: Settings, facts: Facts) -> Json:
     """The options of kube_cluster_info."""
-    theirs = [*settings.argo_workflows_namespaces, settings.grafana_dashboards_namespace]
+    theirs = [*settings.argo_workflows_namespaces, settings.grafana_dashboards_namespace, CERT_MANAGER]
     return {
         "resources": [CERTIFICATES, AWS_CONTROLLER, ISTIO_OPERATOR, *MONITORS.values()],
         "objects": {

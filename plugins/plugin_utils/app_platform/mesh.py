@@ -9,6 +9,7 @@ from . import kiali, workflows
 from .dashboards import read_dashboards
 from .facts import Facts
 from .gateways import NETWORKING, gateways, objects_of
+from .istio import zipkin_service
 from .monitors import monitors
 from .names import GENERAL_GATEWAY, ISTIO, KIALI, WORKFLOWS
 from .settings import Settings
@@ -22,6 +23,9 @@ def mesh(settings: Settings, facts: Facts) -> Json:
     if settings.cluster_issuer_spec:
         issuer = manifest("cert-manager.io/v1", "ClusterIssuer", settings.cluster_issuer)
         objects.append(issuer | {"spec": settings.cluster_issuer_spec})
+    if zipkin := zipkin_service(settings):
+        # With no policy of its own, Istio uses mTLS only if Zipkin has a sidecar.
+        objects.append(manifest(NETWORKING, "DestinationRule", "zipkin", ISTIO) | {"spec": {"host": zipkin}})
     if settings.kiali_enabled:
         service = _full(kiali.SERVICE, KIALI)
         # It has no sidecar, so the rule for the whole mesh would cut the gateway off from it.

@@ -72,7 +72,7 @@ def releases(settings: Settings, facts: Facts, secrets: Json) -> Json:
         probe: Json = manifest("cert-manager.io/v1", "Issuer", "groundwork-probe") | {"spec": {"selfSigned": {}}}
         ready = [{"crd": CERTIFICATES}, {"crd": "clusterissuers.cert-manager.io"}, {"webhook": probe}]
         wanted.append(release("cert-manager", CERT_MANAGER, "cert-manager", istio.cert_manager(settings), ready=ready))
-    return {"releases": wanted}
+    return {"releases": wanted, "coming_namespaces": [ISTIO, CERT_MANAGER]}
 
 
 def _source(settings: Settings, secrets: Json, chart: str) -> Json:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .facts import CERTIFICATES, ISTIO_OPERATOR, MONITORS, Facts
+from .names import CERT_MANAGER
 from .settings import Settings
 
 Json = dict[str, Any]
@@ -24,10 +25,13 @@ def remarks(settings: Settings, facts: Facts) -> Json:
 
 def _certificates(settings: Settings, facts: Facts) -> Iterator[str]:
     with_ipa = "ipa" in facts.stacks
-    release = (facts.found.get("cert-manager") or {}).get("annotations", {}).get("meta.helm.sh/release-name")
-    if settings.cert_manager_enabled and (with_ipa or (facts.serves(CERTIFICATES) and release != "cert-manager")):
+    notes = (facts.found.get("cert-manager") or {}).get("annotations", {})
+    like_ours = all(notes.get(f"meta.helm.sh/release-{what}") == CERT_MANAGER for what in ("name", "namespace"))
+    # Its CRDs outlive it.
+    is_there = facts.serves(CERTIFICATES) and not (like_ours and not facts.found.get(f"namespace {CERT_MANAGER}"))
+    if settings.cert_manager_enabled and (with_ipa or (is_there and not like_ours)):
         yield "the cluster has another cert-manager, or gets that of ipa. Switch app_platform_cert_manager_enabled off"
-    if not (settings.cert_manager_enabled or with_ipa or facts.serves(CERTIFICATES)):
+    if not (settings.cert_manager_enabled or with_ipa or is_there):
         yield "cert-manager is not installed. Install it, or set app_platform_cert_manager_enabled"
     issuer = facts.found.get("issuer")
     # One that we made goes with its spec.

@@ -1,4 +1,5 @@
 {{- range list
+  (dict "kind" "Certificate" "group" "cert-manager.io" "version" "v1" "scope" "Namespaced")
   (dict "kind" "Issuer" "group" "cert-manager.io" "version" "v1" "scope" "Namespaced")
   (dict "kind" "ClusterIssuer" "group" "cert-manager.io" "version" "v1" "scope" "Cluster")
   (dict "kind" "PostgresCluster" "group" "postgres-operator.crunchydata.com" "version" "v1beta1" "scope" "Namespaced")

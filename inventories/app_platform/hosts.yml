@@ -1,0 +1,4 @@
+---
+app_platform:
+  hosts:
+    production:

@@ -1,0 +1,251 @@
+"""The app_platform stack. It is here to share the cluster."""
+
+import json
+from base64 import b64encode
+
+import pytest
+
+from tests.integration.kube.holdings import CRDS, first_write, forms_of, path, releases, secret
+from tests.lab.kube import ChartServer
+from tests.playbooks import ROOT, ClusterProject
+
+REAL_CRDS = ROOT.parent / "shared/crds"
+NAMESPACES = ["istio-system", "ingress-general-system", "kiali-system", "argo-workflows-system"]
+SHOP = {"hosts": ["shop.example.test"], "dns_names": ["shop.example.test"], "certificate_secret_name": "shop-tls"}
+MARKERS = {
+    "argo_workflows_client_secret": "marker-client-secret",
+    "platform_workflows_primary_access_key": "marker-storage-key",
+    "platform_image_repository_password": 'marker-"registry"-password',
+}
+BETA = "service.beta.kubernetes.io/"
+
+
+class PlatformProject(ClusterProject):
+    group = "app_platform"
+
+    def set(self, **inputs):
+        """Set the stack's inputs, without their prefix. None removes one."""
+        for name, value in inputs.items():
+            self.variables.pop(f"app_platform_{name}", None)
+            self.variables |= {} if value is None else {f"app_platform_{name}": value}
+
+
+@pytest.fixture(scope="module")
+def platform_charts(tmp_path_factory):
+    with ChartServer(tmp_path_factory.mktemp("charts")) as charts:
+        if REAL_CRDS.exists():
+            charts.use_real_definitions(REAL_CRDS)
+        yield charts
+
+
+@pytest.fixture
+def project(cluster, platform_charts, tmp_path):
+    project = PlatformProject(cluster, tmp_path)
+    project.set(
+        ingress_domain="apps.example.test",
+        administrative_groups=["Platform Admins"],
+        cert_manager_enabled=True,
+        cluster_issuer_spec={"selfSigned": {}},
+        kiali_prometheus_url="http://prometheus.example.test",
+        tenant_id="tenant",
+        argo_workflows_client_id="client",
+        platform_workflows_storage_account_name="account",
+        platform_workflows_primary_blob_endpoint="https://account.example.test",
+        platform_helm_repository=platform_charts.url,
+        platform_helm_repository_username=platform_charts.username,
+        platform_helm_repository_password=platform_charts.password,
+        **MARKERS,
+    )
+    return project
+
+
+def put_on(cluster, provider_id):
+    [node] = cluster.get("/api/v1/nodes")["items"]
+    cluster.call("PATCH", f"/api/v1/nodes/{node['metadata']['name']}", {"spec": {"providerID": provider_id}})
+
+
+def define(cluster, plural, group, kind):
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    spec = {"group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": plural}}
+    spec["versions"] = [{"name": "v1", "served": True, "storage": True, "schema": schema}]
+    cluster.call("POST", CRDS, {"metadata": {"name": f"{plural}.{group}"}, "spec": spec})
+
+
+def may(cluster, user, groups, questions):
+    """What the API server says to whoever is impersonated. A question is VERB RESOURCE[.GROUP][/SUB] [NAMESPACE]."""
+    api = cluster.client("somebody")
+    api.headers |= {"Impersonate-User": user} | ({"Impersonate-Group": groups} if groups else {})
+
+    def allowed(verb, what, namespace=""):
+        resource, _, subresource = what.partition("/")
+        resource, _, group = resource.partition(".")
+        asked = {"verb": verb, "resource": resource, "group": group, "subresource": subresource, "namespace": namespace}
+        review = {"spec": {"resourceAttributes": asked}}
+        return api.call("POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review)["status"]["allowed"]
+
+    return [question for question in questions if allowed(*question.split())]
+
+
+GRANTED = [
+    *("create deployments.apps", "patch statefulsets.apps/scale", "delete cronjobs.batch", "create pods/exec"),
+    *("get pods/log", "get services/proxy", "list secrets", "update configmaps", "create persistentvolumeclaims"),
+    *("create horizontalpodautoscalers.autoscaling", "create poddisruptionbudgets.policy"),
+    *("create ingresses.networking.k8s.io", "create rolebindings.rbac.authorization.k8s.io"),
+    *("create virtualservices.networking.istio.io", "create certificates.cert-manager.io"),
+    *("create servicemonitors.monitoring.coreos.com", "create kibanas.kibana.k8s.elastic.co"),
+    *("get resourcequotas", "list endpoints"),
+]
+WITHHELD = [
+    *("update resourcequotas", "create endpoints", "create networkpolicies.networking.k8s.io", "delete namespaces"),
+    *("create peerauthentications.security.istio.io", "create envoyfilters.networking.istio.io"),
+    *("create workflows.argoproj.io", "escalate roles.rbac.authorization.k8s.io", "impersonate serviceaccounts"),
+]
+ELSEWHERE = ["list secrets kube-system", "create pods default", "list secrets", "list nodes", "create namespaces"]
+
+
+def assert_administers(cluster, user, groups, namespaces):
+    questions = [f"{what} {namespace}" for namespace in NAMESPACES for what in GRANTED + WITHHELD] + ELSEWHERE
+    expected = [f"{what} {namespace}" for namespace in namespaces for what in GRANTED]
+    assert may(cluster, user, groups, questions) == expected
+
+
+def test_the_platform_is_built_as_planned_its_gateways_come_and_go_alone_and_nothing_is_left(project, cluster):
+    put_on(cluster, "azure:///subscriptions/1/node")
+    define(cluster, "servicemonitors", "monitoring.coreos.com", "ServiceMonitor")
+    cluster.call("POST", "/api/v1/namespaces", {"metadata": {"name": "team"}})
+    project.write("inventory/host_vars/boards/mesh.json", '\ufeff{"title": "{{ Mesh }}"}\r\n')
+    project.set(
+        load_balancer_subnet="inner", argo_workflows_namespaces="team", platform_image_bases={"quay": "mirror.test/q"}
+    )
+    project.set(platform_image_repository_credentials_enable="true", platform_image_repository_username="robot")
+    project.set(kiali_grafana_configurations={"url": "https://grafana.example.test", "token": "marker-grafana-token"})
+    project.set(grafana_dashboards_folder="host_vars/boards", grafana_dashboards_namespace="team")
+    loud = ("--diff", "-vvv")
+    plan = project.check()
+    build = project.site(*loud)
+    assert build.plan == plan.plan
+
+    names = ["istio-base", "istio-cni", "istiod", "general", "kiali", "argo-workflows", "cert-manager"]
+    assert releases(cluster) == dict.fromkeys(names, ("deployed", 1))
+    steps = (
+        "resourcequotas",
+        "v1.istio-base.v1",
+        "v1.istio-cni.v1",
+        "v1.istiod.v1",
+        "v1.general.v1",
+        "gateways/general",
+    )
+    order = [first_write(cluster, step) for step in steps]
+    assert order == sorted(order)
+    assert cluster.get(path("services", "general", "ingress-general-system"))["metadata"]["annotations"].items() >= {
+        (f"{BETA}azure-load-balancer-internal", "true"),
+        (f"{BETA}azure-load-balancer-internal-subnet", "inner"),
+    }
+    assert project.outputs()["ingress_address"] == "192.0.2.1"
+    config = json.loads(secret(cluster, "platform-images", ".dockerconfigjson", "kube-system"))["auths"]["docker.io"]
+    assert config["auth"] == b64encode(f"robot:{config['password']}".encode()).decode()
+    assert config["password"] == MARKERS["platform_image_repository_password"]
+    assert secret(cluster, "argo-workflows-azure-blob-storage", "root-password", "team") == "marker-storage-key"
+    assert secret(cluster, "user-default-login.service-account-token", "token", "argo-workflows-system")
+    monitors = cluster.get("/apis/monitoring.coreos.com/v1/servicemonitors")["items"]
+    assert [one["metadata"]["name"] for one in monitors] == ["istio-component-monitor"]
+    boards = cluster.get(path("configmaps", "prometheus-oper-istio-dashboards", "team"))["data"]
+    assert boards == {"mesh.json": '{"title": "{{ Mesh }}"}\n'}
+
+    assert_administers(cluster, "somebody-else", "Platform Admins", NAMESPACES)
+    assert_administers(cluster, "somebody-else", "Others", [])
+    assert_administers(cluster, "system:serviceaccount:ci:ci", None, NAMESPACES)
+    assert_administers(cluster, "system:serviceaccount:kiali-system:ci", None, ["kiali-system"])
+    [account] = [
+        one["metadata"]
+        for one in cluster.get(path("serviceaccounts", "", "team"))["items"]
+        if "annotations" in one["metadata"]
+    ]
+    assert account["annotations"]["workflows.argoproj.io/rbac-rule"] == "'Platform Admins' in groups"
+    questions = ["create workflows.argoproj.io team", "create workflows.argoproj.io default", "list secrets team"]
+    assert may(cluster, f"system:serviceaccount:team:{account['name']}", None, questions) == questions[:1]
+    assert may(cluster, "system:serviceaccount:argo-workflows-system:user-default-login", None, questions) == []
+
+    again = project.site(*loud)
+    assert (again.changed, cluster.writes()) == (0, [])
+
+    def touched(gateways):
+        project.set(additional_istio_ingress_gateways=gateways)
+        plan = project.site().plan
+        assert [line for line in plan if not ("shop" in line or "ResourceQuota" in line)] == []
+        # A create's path has no name.
+        edits = [one.path for one in cluster.writes() if one.verb != "create"]
+        assert [where for where in edits if not ("shop" in where or "resourcequotas" in where)] == []
+        return [line for line in plan if "shop" in line], len([line for line in plan if "ResourceQuota" in line])
+
+    added, quotas = touched({"shop": SHOP})
+    assert (len(added), quotas) == (5, 4)
+    hard = cluster.get(path("resourcequotas", "service-quota", "istio-system"))["spec"]["hard"]
+    assert hard == {"services.loadbalancers": "2", "services.nodeports": "18"}
+    gateway = "/apis/networking.istio.io/v1/namespaces/istio-system/gateways/shop-istio-ingress-gateway-https"
+    pods = cluster.get(path("deployments", "shop", "istio-system"))["spec"]["template"]["metadata"]["labels"]
+    assert cluster.get(gateway)["spec"]["selector"].items() <= pods.items()
+    changed, quotas = touched({"shop": SHOP | {"hosts": "Shop.example.test, new.example.test"}})
+    assert (changed, quotas) == (
+        ["~ mesh/Gateway.networking.istio.io/istio-system/shop-istio-ingress-gateway-https"],
+        0,
+    )
+    assert cluster.get(gateway)["spec"]["servers"][1]["hosts"] == ["shop.example.test", "new.example.test"]
+    assert touched({}) == ([line.replace("+", "-") for line in added], 4)
+    assert releases(cluster) == dict.fromkeys(names, ("deployed", 1))
+
+    markers = [*MARKERS.values(), "marker-grafana-token", secret(cluster, "kiali-signing-key", "key", "kiali-system")]
+    project.hosts["cluster"] = {"groundwork_kubeconfig": str(cluster.kubeconfig)}
+    gone = project.destroy(*loud)
+    order = [
+        first_write(cluster, step, "delete") for step in ("gateways/general", "services/general", "deployments/istiod")
+    ]
+    assert order == sorted(order)
+    assert releases(cluster) == {}
+    for kind in (
+        "api/v1/namespaces",
+        "api/v1/secrets",
+        "api/v1/configmaps",
+        "apis/rbac.authorization.k8s.io/v1/clusterroles",
+    ):
+        assert cluster.get(f"/{kind}?labelSelector=groundwork-owner")["items"] == []
+    seen = "\n".join(run.output for run in (plan, build, again, gone))
+    assert [form for form in forms_of(*markers) if form in seen] == []
+
+    # The charts keep their CRDs, which are no cert-manager.
+    project.hosts["cluster"] = project.variables | {"app_platform_cert_manager_enabled": False}
+    assert "cert-manager is not installed" in project.refused()
+
+
+def test_what_is_assumed_and_what_is_mistyped_is_refused_by_name(project, cluster):
+    project.set(cert_manager_enabled=None, cluster_issuer_spec=None, argo_workflows_namespaces=["absent"])
+    project.set(kiali_enabled=False, ci_service_account_name="deployer")
+    own = {"name": "deployer", "annotations": {"rbac.authorization.kubernetes.io/autoupdate": "true"}}
+    cluster.call("POST", "/apis/rbac.authorization.k8s.io/v1/clusterroles", {"metadata": own})
+    text = project.refused()
+    said = ["cert-manager is not installed", "the ClusterIssuer issuer-letsencrypt does not exist"]
+    said += ["the namespace absent", "deployer is a role of the cluster's own", "nothing makes the balancers internal"]
+    assert [words for words in said if words not in text] == [], text
+
+    project.set(additional_istio_ingress_gateways={"shop": SHOP | {"dns_names": []}})
+    assert "gateways[shop][dns_names] = []: must be a list with at least one name" in project.refused()
+    project.set(additional_istio_ingress_gateways=None, administrative_groups=["o'clock"])
+    assert "o'clock has a quote" in project.refused()
+
+
+@pytest.mark.exhaustive
+def test_the_balancers_keep_their_kind_when_a_controller_comes_and_openshift_is_noticed(project, cluster):
+    put_on(cluster, "aws:///us-east-1a/i-1")
+    define(cluster, "securitycontextconstraints", "security.openshift.io", "SecurityContextConstraints")
+    project.set(kiali_enabled=False, argo_workflows_enabled=False)
+    project.site()
+    service = cluster.get(path("services", "general", "ingress-general-system"))
+    assert service["metadata"]["annotations"][f"{BETA}aws-load-balancer-internal"] == "true"
+    assert (
+        json.loads(cluster.get(path("configmaps", "istiod", "istio-system"))["data"]["values.json"])["global"][
+            "platform"
+        ]
+        == "openshift"
+    )
+    define(cluster, "targetgroupbindings", "elbv2.k8s.aws", "TargetGroupBinding")
+    project.assert_settled()
