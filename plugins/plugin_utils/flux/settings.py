@@ -79,7 +79,7 @@ class Identity(Section, StackInputs):
 class Controllers(Section):
     controller_ssh_public_key: str = Field(description="The deploy key's public half. Give it read access yourself.")
     controller_ssh_private_key: SecretStr = Field(description="The text of its private half, with no passphrase.")
-    controller_ssh_known_hosts: str = Field(GITHUB, description="The Git server's keys. The default is github.com's.")
+    controller_ssh_known_hosts: str | None = Field(None, description="The Git server's keys, if it is not github.com.")
     fluxcd_version: Version = Field(
         None, description="Without it, a new cluster gets that of the flux binary, and keeps it."
     )
@@ -108,13 +108,17 @@ class Controllers(Section):
 # The last base's inputs come first in the reference.
 class Settings(Substitutions, Controllers, Identity):
     @property
+    def known_hosts(self) -> str:
+        return self.controller_ssh_known_hosts or GITHUB
+
+    @property
     def secrets(self) -> Secret[Json]:
         """Those that go into the cluster. The lookup secret_input reads them in the task that uses them."""
         return revealed({name: getattr(self, name) for name in ("controller_ssh_private_key", "registry_password")})
 
     def problems(self) -> list[str]:
         problems = key_problems(self.controller_ssh_private_key.get_secret_value(), self.controller_ssh_public_key)
-        problems += known_hosts_problems(self.controller_ssh_known_hosts, self.git_url)
+        problems += known_hosts_problems(self.known_hosts, self.git_url)
         problems += [
             f"{first} needs {second}"
             for first, second in (

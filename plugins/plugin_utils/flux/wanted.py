@@ -26,7 +26,7 @@ def objects(settings: Settings, secrets: Json) -> Json:
     deploy_key = {
         "identity": as_file(secrets["controller_ssh_private_key"]),
         "identity.pub": as_file(settings.controller_ssh_public_key),
-        "known_hosts": as_file(settings.controller_ssh_known_hosts),
+        "known_hosts": as_file(settings.known_hosts),
     }
     wanted = {DEPLOY_KEY: deploy_key, SECRETS: secrets["cluster_secrets"]}
     if settings.image_pull_secret and settings.registry_username:

@@ -63,9 +63,8 @@
 # The text of its private half, with no passphrase.
 # flux_controller_ssh_private_key: required
 
-# The Git server's keys. The default is github.com's.
-# flux_controller_ssh_known_hosts: "github.com ecdsa-sha2-nistp256
-# AAAAE2VjZHNhLXNoYTItbmlzdHAyNTYAAAAIbmlzdHAyNTYAAABBBEmKSENjQEezOmxkZMy7opKgwFB9nkt5YRrYMjNuG5N87uRgg6CLrbo5wAdT/y6v0mKV0U2w0WZ2YB/++Tpockg="
+# The Git server's keys, if it is not github.com.
+# flux_controller_ssh_known_hosts: null
 
 # Without it, a new cluster gets that of the flux binary, and keeps it. Must be a release of Flux 2, such as
 # v2.8.8.

@@ -111,8 +111,8 @@ argument_specs:
         type: raw
       flux_controller_ssh_known_hosts:
         description:
-          - The Git server's keys. The default is github.com's.
-          - Type C(str), default C("github.com ecdsa-sha2-nistp256 AAAAE2VjZHNhLXNoYTItbmlzdHAyNTYAAAAIbmlzdHAyNTYAAABBBEmKSENjQEezOmxkZMy7opKgwFB9nkt5YRrYMjNuG5N87uRgg6CLrbo5wAdT/y6v0mKV0U2w0WZ2YB/++Tpockg=").
+          - The Git server's keys, if it is not github.com.
+          - Type C(str), default C(null).
         type: raw
       flux_fluxcd_version:
         description:
