@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.groundwork.platform.plugins.filter.app_platform import FilterModule
+from ansible_collections.groundwork.platform.plugins.module_utils.helm.values import value_differences
 from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.settings import Settings
 from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.workflow_access import account_of
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.gather import Gatherer, is_secret
@@ -83,6 +84,7 @@ def test_a_tfvars_file_from_windows_gives_the_same_as_variables(tmp_path):
         ({"platform_workflows_primary_access_key": None}, "platform_workflows_primary_access_key is not set"),
         ({"ci_service_account_name": "admin"}, "would get that cluster role"),
         ({"ci_service_account_name": "argo-workflows-admin"}, "would get that cluster role"),
+        ({"additional_istio_ingress_gateways": {"ci": GATEWAY}}, "is also a gateway's account"),
         ({"administrative_groups": ['a"b']}, "has a quote"),
         ({"administrative_groups": ["a\nb"]}, "one line of text"),
         ({"platform_image_bases": {"quay": "https://mirror.test/"}}, "with no https://"),
@@ -198,3 +200,30 @@ def test_each_group_gets_a_valid_name_of_its_own(groups):
     names = [account_of(group) for group in groups]
     assert len({*names, "argo-workflows-server"}) == len(groups) + 1
     assert all(re.fullmatch(r"[a-z]([a-z0-9-]{0,61}[a-z0-9])", name) for name in names)
+
+
+def test_what_a_run_could_not_finish_or_would_cut_off_is_refused():
+    def refusals(objects, **inputs):
+        cluster = {"exists": True, "resources": ["certificates.cert-manager.io"], "objects": objects}
+        return wanted("remarks", {"cluster": cluster}, cluster_issuer_spec={"selfSigned": {}}, **inputs)["refusals"]
+
+    def with_a_new_gateway(old):
+        quota = {"status": {"used": {"services.loadbalancers": str(old)}}}
+        return refusals({"quota": quota}, additional_istio_ingress_gateways={"new": GATEWAY})
+
+    assert with_a_new_gateway(1) == []
+    assert "no room for new" in with_a_new_gateway(2)[0]
+    ours = {"namespace cert-manager": {"labels": {"groundwork-owner": "app_platform"}}}
+    assert "would remove the cert-manager" in refusals(ours)[0]
+
+
+def test_a_gateway_without_annotations_stays_so_and_ipa_s_issuer_gets_its_label():
+    known = {"cluster": {"cloud": "azure", "objects": {"gateway general": {"annotations": {}}}}}
+    assert releases(known)["general"]["values"][0]["service"]["annotations"] == {}
+    [certificate] = [one for one in wanted("mesh", cluster_issuer="zerossl")["objects"] if one["kind"] == "Certificate"]
+    assert certificate["metadata"]["labels"]["acme.cert-manager.io/dns01-solver"] == "true"
+
+
+def test_a_plan_hides_the_user_s_own_mesh_values():
+    theirs = {"meshConfig": {"defaultConfig": {"proxyMetadata": {"HTTPS_PROXY": "http://me:hunter2@proxy.test"}}}}
+    assert "hunter2" not in repr(value_differences({}, theirs, releases()["istiod"]["shown_values"], ()))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from pathlib import PurePosixPath
 
 from ..errors import GroundworkError
 from ..git import part as git
@@ -77,6 +78,7 @@ class Draft:
             before = Components(in_git[COMPONENTS_FILE])
             components = chosen(params, before, self._cli)
             self._check(components, before.version)
+            self.notices += self._nested_with(branch)
             texts = {
                 COMPONENTS_FILE: components.text,
                 SYNC_FILE: sync_text(params, in_git[SYNC_FILE]),
@@ -110,6 +112,15 @@ class Draft:
             (self.notices if version == params["installed_version"] else problems).append(old)
         if problems:
             raise GroundworkError(". ".join(problems))
+
+    def _nested_with(self, branch: Branch) -> list[str]:
+        ours = PurePosixPath(self._params["path"])
+        others = {PurePosixPath(name).parent.parent for name in branch.entries if name.endswith(f"/{SYNC_FILE}")}
+        return [
+            f"{ours} and {other} both hold a Flux. The outer applies the inner, unless it leaves that out"
+            for other in sorted(others)
+            if other in ours.parents or ours in other.parents
+        ]
 
     def _check_built(self) -> None:
         namespace, path = self._params["namespace"], joined(self._params["path"], ".")

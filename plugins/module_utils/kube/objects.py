@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import GroundworkError
-from ..reconcile.differences import UNKNOWN_CONTENT, Difference
+from ..reconcile.differences import UNKNOWN_CONTENT, Difference, stated
 from ..reconcile.model import Change, Found, Kind, Scope, State, Want
 from ..reconcile.parallel import side_by_side
 from ..reconcile.values import UNKNOWN, has_unknown
@@ -61,6 +61,9 @@ class KubeObject(Kind):
             try:
                 after = self._apply(body, dryRun="All")
             except Refused as error:
+                # This very run may be about to repair the webhook's server.
+                if "failed calling webhook" in error.reason:
+                    return [] if stated(have.data, body) == body else [UNKNOWN_CONTENT]
                 raise GroundworkError(f"{want.key} would be refused: {error.reason}") from None
         return [self._difference(have.data, *change) for change in changed_paths(_stated(have.data), _stated(after))]
 

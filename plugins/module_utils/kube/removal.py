@@ -10,6 +10,7 @@ from .catalog import CRD, Catalog, annotations_of, kind_defined_by, title
 from .cluster import MERGE, Object
 
 CLAIM = "PersistentVolumeClaim"
+_MANAGED = {"groundwork-owner", "app.kubernetes.io/managed-by"}
 # What a cluster puts into every namespace by itself, or makes again at will.
 _FURNITURE = {
     "ServiceAccount/default",
@@ -58,7 +59,9 @@ def data_lost_with(catalog: Catalog, live: Object, goes_anyway: Callable[[Object
     elif live["kind"] == "Namespace":
         inside = occupants(catalog, live["metadata"]["name"])
     lost = [one for one in inside if not goes_anyway(one)]
-    return f"{title(live)}, which is in use by {some_of(map(title, lost))}" if lost else ""
+    # What no run would make again must not hide among "and N more".
+    telling = [one for one in lost if one["kind"] == CLAIM or not _MANAGED & one["metadata"].get("labels", {}).keys()]
+    return f"{title(live)}, which is in use by {some_of(map(title, telling or lost))}" if lost else ""
 
 
 def some_of(names: Iterable[str]) -> str:

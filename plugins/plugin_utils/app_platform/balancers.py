@@ -31,5 +31,5 @@ def annotations_for(kind: str, subnet: str | None) -> dict[str, str]:
     return _INTERNAL[kind] | ({_SUBNET[kind]: subnet} if subnet and kind in _SUBNET else {})
 
 
-def kind_of(live: dict[str, str]) -> str | None:
-    return next((kind for kind, ours in _INTERNAL.items() if ours and ours.keys() <= live.keys()), None)
+def kind_of(live: dict[str, str]) -> str:
+    return next(kind for kind, ours in _INTERNAL.items() if ours.keys() <= live.keys())

@@ -25,6 +25,9 @@ def problems(settings: Settings) -> Iterator[str]:
     yield from _missing(settings)
     if settings.ci_cluster_roles and _POWERFUL_ROLES.fullmatch(name := settings.ci_service_account_name):
         yield f"ci_service_account_name = {name} would get that cluster role in every namespace. Choose another name"
+    accounts = ("default", "general", "istiod", "kiali", "argo-workflows", "user-default-login")
+    if (name := settings.ci_service_account_name) in (*accounts, *settings.additional_istio_ingress_gateways):
+        yield f"ci_service_account_name = {name} is also a gateway's account, or another of the platform's"
     for group in settings.administrative_groups if settings.uses_sso else []:
         if re.search(r"""['"\\]""", group):
             yield f"administrative_groups: {group} has a quote or a backslash, which Argo's rule for it can't hold"

@@ -7,7 +7,7 @@ from typing import Any
 from ..kube_objects import RBAC, manifest
 from . import balancers
 from .gateways import gateways
-from .names import CERT_MANAGER, GENERAL
+from .names import CERT_MANAGER, GENERAL, ISTIO, QUOTA
 from .settings import Settings
 
 Json = dict[str, Any]
@@ -43,8 +43,10 @@ class Facts:
     @property
     def balancer(self) -> str:
         """Once there is a gateway, its kind stays: other annotations would make other balancers, at other addresses."""
-        service = self.found.get(f"gateway {GENERAL}") or {}
-        return self._settings.load_balancer or balancers.kind_of(service.get("annotations", {})) or self._by_cloud
+        service = self.found.get(f"gateway {GENERAL}")
+        return self._settings.load_balancer or (
+            balancers.kind_of(service["annotations"]) if service else self._by_cloud
+        )
 
     @property
     def _by_cloud(self) -> str:
@@ -68,6 +70,7 @@ def questions(settings: Settings, facts: Facts) -> Json:
         "objects": {
             "issuer": manifest("cert-manager.io/v1", "ClusterIssuer", settings.cluster_issuer),
             "cert-manager": manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", CERTIFICATES),
+            "quota": manifest("v1", "ResourceQuota", QUOTA, ISTIO),
             "ci role": manifest(f"{RBAC}/v1", "ClusterRole", settings.ci_service_account_name),
             **{f"namespace {name}": manifest("v1", "Namespace", name) for name in theirs},
             **{f"gateway {one.name}": manifest("v1", "Service", one.name, one.namespace) for one in gateways(settings)},

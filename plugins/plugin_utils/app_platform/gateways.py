@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..kube_objects import manifest
-from .names import GENERAL, INGRESS, ISTIO, full_name
+from .names import GENERAL, INGRESS, IPA_ISSUER, IPA_SOLVER, ISTIO, full_name
 from .settings import Settings
 
 Json = dict[str, Any]
@@ -55,11 +55,10 @@ def objects_of(settings: Settings, gateway: Gateway) -> list[Json]:
             "spec": spec
         }
 
+    labels = settings.certificate_labels | (IPA_SOLVER if settings.cluster_issuer == IPA_ISSUER else {})
     logs = {"selector": {"matchLabels": gateway.selector}, "accessLogging": [{"providers": [{"name": "envoy"}]}]}
     return [
-        one(
-            "cert-manager.io/v1", "Certificate", "", _certificate(settings, gateway), labels=settings.certificate_labels
-        ),
+        one("cert-manager.io/v1", "Certificate", "", _certificate(settings, gateway), labels=labels),
         one(NETWORKING, "Gateway", "-https", {"selector": gateway.selector, "servers": _servers(gateway)}),
         one("networking.istio.io/v1alpha3", "EnvoyFilter", "-hsts", _hsts(gateway)),
         one("telemetry.istio.io/v1", "Telemetry", "-access-logging", logs),

@@ -8,6 +8,10 @@ KIALI = "kiali-system"
 WORKFLOWS = "argo-workflows-system"
 CERT_MANAGER = "cert-manager"
 PULL_SECRET = "platform-images"
+QUOTA = "service-quota"
+# What the ipa stack's charts make, and the label that chooses its DNS-01 solver.
+IPA_ISSUER = "zerossl"
+IPA_SOLVER = {"acme.cert-manager.io/dns01-solver": "true"}
 GENERAL = "general"
 
 # Where each chart is by default, under its key in platform_helm_repositories.

@@ -10,14 +10,13 @@ from ..kube_objects import RBAC, manifest
 from . import kiali, workflow_access
 from .facts import Facts
 from .gateways import gateways
-from .names import CERT_MANAGER, INGRESS, ISTIO, KIALI, PULL_SECRET, WORKFLOWS
+from .names import CERT_MANAGER, INGRESS, ISTIO, KIALI, PULL_SECRET, QUOTA, WORKFLOWS
 from .rbac import READ, WRITE, binding, rule
 from .settings import Settings
 
 Json = dict[str, Any]
 
 ADMIN = "namespace-admin"
-QUOTA = "service-quota"
 NODE_PORTS_FOR_EACH_GATEWAY = 9
 _BEHIND_THE_GATEWAY = {"network.statcan.gc.ca/allow-ingress-controller": "true"}
 _ADMINISTERED = {

@@ -29,7 +29,8 @@ _ISTIO_CRDS = [
 ]
 _SHOWN = [
     "service.annotations.*",
-    "meshConfig.*",
+    "meshConfig.*zipkin*",
+    "meshConfig.defaultProviders.*",
     "global.hub",
     "*.image_name",
     "*workflowNamespaces.*",

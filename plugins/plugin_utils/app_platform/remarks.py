@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from .facts import CERTIFICATES, ISTIO_OPERATOR, MONITORS, Facts
-from .names import CERT_MANAGER
+from .gateways import gateways
+from .names import CERT_MANAGER, IPA_ISSUER
 from .settings import Settings
 
 Json = dict[str, Any]
-
-# What the ipa stack's charts make.
-IPA_ISSUER = "zerossl"
 
 
 def remarks(settings: Settings, facts: Facts) -> Json:
@@ -31,6 +29,9 @@ def _certificates(settings: Settings, facts: Facts) -> Iterator[str]:
     is_there = facts.serves(CERTIFICATES) and not (like_ours and not facts.found.get(f"namespace {CERT_MANAGER}"))
     if settings.cert_manager_enabled and (with_ipa or (is_there and not like_ours)):
         yield "the cluster has another cert-manager, or gets that of ipa. Switch app_platform_cert_manager_enabled off"
+    is_ours = (facts.found.get(f"namespace {CERT_MANAGER}") or {}).get("labels", {}).get("groundwork-owner")
+    if is_ours == settings.owner and not settings.cert_manager_enabled:
+        yield "switching app_platform_cert_manager_enabled off would remove the cert-manager that the gateways need"
     if not (settings.cert_manager_enabled or with_ipa or is_there):
         yield "cert-manager is not installed. Install it, or set app_platform_cert_manager_enabled"
     issuer = facts.found.get("issuer")
@@ -59,6 +60,11 @@ def _others(settings: Settings, facts: Facts) -> Iterator[str]:
             "istio-system",
         ):
             yield f"the namespace {name}, which app_platform_{source} names, does not exist"
+    every = gateways(settings)
+    used = (facts.found.get("quota") or {}).get("status", {}).get("used", {}).get("services.loadbalancers", 0)
+    new = [one.name for one in every[1:] if not facts.found.get(f"gateway {one.name}")]
+    if new and int(used) + len(new) > len(every):
+        yield f"the quota has no room for {', '.join(new)} beside those that are to go. Remove those first"
     role = facts.found.get("ci role") or {"annotations": {}}
     if settings.ci_cluster_roles and "rbac.authorization.kubernetes.io/autoupdate" in role["annotations"]:
         yield f"{settings.ci_service_account_name} is a role of the cluster's own, so it can't name the CI account"
@@ -66,7 +72,7 @@ def _others(settings: Settings, facts: Facts) -> Iterator[str]:
 
 def _notes(settings: Settings, facts: Facts) -> Iterator[str]:
     if facts.balancer == "none" and not settings.load_balancer:
-        yield "the nodes name no cloud, so nothing makes the balancers internal. See app_platform_load_balancer"
+        yield "nothing makes the balancers internal. See app_platform_load_balancer"
     if facts.balancer.startswith("oci") and not settings.load_balancer_subnet:
         yield "on OCI, an internal load balancer usually needs app_platform_load_balancer_subnet"
     if facts.serves(ISTIO_OPERATOR):

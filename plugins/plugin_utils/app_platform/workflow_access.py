@@ -74,7 +74,8 @@ def _group(group: str, namespace: str) -> list[Json]:
     name = account_of(group)
     subject = {"kind": "ServiceAccount", "name": name, "namespace": namespace}
     return [
-        *_account(name, namespace, f"'{group}' in groups", 1),
+        # Argo takes a namespace's own account only if that outranks the one of the login.
+        *_account(name, namespace, f"'{group}' in groups", 1 if namespace == WORKFLOWS else 2),
         binding(name, namespace, "ClusterRole", USER_ROLE, [subject]),
     ]
 

@@ -19,7 +19,15 @@ Json = dict[str, Any]
 REGISTRY_USER = "local-user"
 LONG = "30m"
 # What the stack itself puts there is no secret, so a plan may show it.
-SHOWN = ["cluster.*", "storage.*", "*external-dns.domainFilters.*", "*.clusterName", "*.vpcId", "*.extraVolumeTags.*"]
+SHOWN = [
+    "cluster.ipa*",
+    "storage.pvcSpec.csi.*",
+    "storage.indicoStorageClass.*",
+    "*external-dns.domainFilters.*",
+    "*.clusterName",
+    "*.vpcId",
+    "*.extraVolumeTags.*",
+]
 
 
 def releases(settings: Settings, facts: Facts, secrets: Json) -> Json:

@@ -7,6 +7,7 @@ import pytest
 
 from tests.integration.kube.holdings import CRDS, first_write, forms_of, path, releases, secret
 from tests.lab.kube import ChartServer
+from tests.lab.kube.process import free_ports
 from tests.playbooks import ROOT, ClusterProject
 
 REAL_CRDS = ROOT.parent / "shared/crds"
@@ -17,6 +18,7 @@ MARKERS = {
     "platform_workflows_primary_access_key": "marker-storage-key",
     "platform_image_repository_password": 'marker-"registry"-password',
 }
+WEBHOOKS = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations"
 BETA = "service.beta.kubernetes.io/"
 
 
@@ -162,12 +164,22 @@ def test_the_platform_is_built_as_planned_its_gateways_come_and_go_alone_and_not
         if "annotations" in one["metadata"]
     ]
     assert account["annotations"]["workflows.argoproj.io/rbac-rule"] == "'Platform Admins' in groups"
+    assert account["annotations"]["workflows.argoproj.io/rbac-rule-precedence"] == "2"
     questions = ["create workflows.argoproj.io team", "create workflows.argoproj.io default", "list secrets team"]
     assert may(cluster, f"system:serviceaccount:team:{account['name']}", None, questions) == questions[:1]
     assert may(cluster, "system:serviceaccount:argo-workflows-system:user-default-login", None, questions) == []
 
+    # With Istio's webhook down, a plan must still be possible: it is what repairs istiod.
+    hook = {"name": "validation.istio.io", "sideEffects": "None", "admissionReviewVersions": ["v1"]}
+    hook["clientConfig"] = {"url": f"https://127.0.0.1:{free_ports(1)[0]}/"}
+    hook["rules"] = [
+        {"apiGroups": ["security.istio.io"], "apiVersions": ["*"], "resources": ["*"], "operations": ["UPDATE"]}
+    ]
+    cluster.call("POST", WEBHOOKS, {"metadata": {"name": "istio"}, "webhooks": [hook]})
     again = project.site(*loud)
     assert (again.changed, cluster.writes()) == (0, [])
+    assert [one for one in cluster.requests() if "peerauthentications" in one.path and one.status == 500]
+    cluster.call("DELETE", f"{WEBHOOKS}/istio")
 
     def touched(gateways):
         project.set(additional_istio_ingress_gateways=gateways)
