@@ -30,6 +30,12 @@ options:
     description: The cluster's folder in the repository.
     type: str
     required: true
+  url:
+    description: With O(state=absent), refuse if Flux follows another repository.
+    type: str
+  branch:
+    description: With O(state=absent), refuse if Flux follows another branch.
+    type: str
   objects:
     description: The C(objects) of M(groundwork.platform.flux_files), or a list of such objects.
     type: raw

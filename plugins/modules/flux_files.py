@@ -94,6 +94,9 @@ options:
   installed_version:
     description: The Flux that the cluster runs, if any.
     type: str
+  installed_path:
+    description: The folder that the cluster follows, if any.
+    type: str
   kubernetes_version:
     description: The cluster's version, if it is known.
     type: str

@@ -73,7 +73,7 @@ refusals:
   returned: when O(phase=plan)
 facts:
   type: dict
-  description: C(openshift), C(kubernetes_version) and C(installed_version), for M(groundwork.platform.flux_files).
+  description: C(openshift), C(kubernetes_version) and C(installed_version), C(installed_path), for M(groundwork.platform.flux_files).
     C(foreign) says whether the cluster had a Flux that was not ours.
   returned: success
 """

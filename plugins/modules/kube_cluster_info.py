@@ -10,7 +10,7 @@ short_description: Look up what kind of cluster this is, and whether it has some
 version_added: 0.1.0
 author: The groundwork.platform maintainers
 description:
-  - Only reads. Of an object, only its labels, annotations and status are told.
+  - Only reads. Of an object, only its labels, annotations, status and a Service's type are told.
 extends_documentation_fragment:
   - groundwork.platform.kube
 options:

@@ -65,7 +65,9 @@ def test_a_tfvars_file_from_windows_gives_the_same_as_variables(tmp_path):
     platform_image_repository_email = ""
     kiali_resources = { limits = { cpu = 1 } }
     kiali_grafana_configurations = { in_cluster_url = "", url = null, token = "" }
-    additional_istio_ingress_gateways = { a = { hosts = ["*"], dns_names = ["A.test."], certificate_secret_name = "a" } }
+    additional_istio_ingress_gateways = {
+      a = { hosts = ["*"], dns_names = ["A.test."], certificate_secret_name = "a" }
+    }
     """
     (tmp_path / "a.tfvars").write_text(text, encoding="utf-8-sig", newline="\r\n")
     clean = {"meshconfig_enable_tracing": True, "kiali_resources": {"limits": {"cpu": "1"}}}
@@ -227,3 +229,9 @@ def test_a_gateway_without_annotations_stays_so_and_ipa_s_issuer_gets_its_label(
 def test_a_plan_hides_the_user_s_own_mesh_values():
     theirs = {"meshConfig": {"defaultConfig": {"proxyMetadata": {"HTTPS_PROXY": "http://me:hunter2@proxy.test"}}}}
     assert "hunter2" not in repr(value_differences({}, theirs, releases()["istiod"]["shown_values"], ()))
+
+
+@pytest.mark.parametrize(("kind", "address"), [("LoadBalancer", "(known after apply)"), ("ClusterIP", None)])
+def test_an_address_that_is_still_to_come_is_unknown(kind, address):
+    service = {"annotations": {}, "type": kind, "status": {"loadBalancer": {}}}
+    assert wanted("results", {"cluster": {"objects": {"gateway general": service}}})["ingress_address"] == address

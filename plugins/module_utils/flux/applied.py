@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,17 +14,18 @@ from ..kube.changed_paths import Path, value_at
 from ..kube.cluster import APPLY, Object
 from ..kube.labels import labels
 from ..kube.objects import key_of
+from ..kube.secrets import contents
 from ..reconcile.differences import Difference
 from ..reconcile.model import Change, Found, Scope, Want
 from ..reconcile.parallel import side_by_side
 from .removal import Component
 from .sync_file import is_sync_object
-from .terms import PART_OF, ROOT, SOURCE
+from .terms import APPLIER, PART_OF, ROOT, SOURCE
 
 # The name under which `flux bootstrap` applies, so that either can go on from the other.
 MANAGER = "flux"
 # What only the controller can fill in: encrypted values, as Git and as `flux build` show them, and variables.
-_OPEN = ("ENC[", "**SOPS**", base64.b64encode(b"**SOPS**").decode(), "${")
+_OPEN = ("ENC[", "**SOPS**", "${")
 
 
 def is_flux(one: Object, namespace: str) -> bool:
@@ -36,7 +36,9 @@ def ours_to_apply(objects: list[Object], catalog: Catalog, namespace: str) -> li
     """Flux's own, and of what people added, whatever the controllers could need in order to start."""
 
     def is_plain(one: Object) -> bool:
-        if is_custom(one["apiVersion"]) or any(sign in json.dumps(one) for sign in _OPEN):
+        if is_custom(one["apiVersion"]) or any(
+            sign in text for text in (json.dumps(one), *contents(one)) for sign in _OPEN
+        ):
             return False
         kind, inside = catalog.kind(one["apiVersion"], one["kind"]), one["metadata"].get("namespace")
         return inside == (namespace if kind.namespaced else None) if kind else not catalog.cluster.exists
@@ -87,6 +89,9 @@ class Applied(Component):
         change.note = "" if change.note.startswith("not validated") else change.note
         return found
 
+    def apply_again(self, one: Object) -> None:
+        self._write(key_of(one), None)
+
     def _is_uninstalled(self, one: Object) -> bool:
         return is_flux(one, self._namespace) and one["kind"] != "Namespace"
 
@@ -101,7 +106,9 @@ class Applied(Component):
     def _apply(self, body: Object, **query: str) -> Object:
         if not (path := self._catalog.path(body)):
             raise GroundworkError(f"the cluster does not serve {body['kind']} of {body['apiVersion']}")
-        after = self._cluster.patch(path, body, APPLY, fieldManager=MANAGER, force="true", **query)
+        # What people added is made in the controller's name, or it could never remove a field of it.
+        manager = MANAGER if is_flux(body, self._namespace) else APPLIER
+        after = self._cluster.patch(path, body, APPLY, fieldManager=manager, force="true", **query)
         self._dry_runs[key_of(body)] = after
         return after
 

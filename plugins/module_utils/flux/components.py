@@ -24,13 +24,14 @@ class Components:
     def __init__(self, text: str) -> None:
         self.text = text
         self.added: list[str] = []
-        self._applier: Params = {}
+        self._controllers: dict[str, Params] = {}
         for document in re.split(r"(?m)^---[ \t]*\r?\n", text):
-            if not re.search(rf"{PART_OF}\W+flux\b", document):
+            one = _head_of(document)
+            if not (labels(one).get(PART_OF) == "flux" and VERSION in labels(one)):
                 self.added += [document] if re.search(r"(?m)^kind:", document) else []
-            elif re.search(r"(?m)^kind: Deployment", document):
-                found = filter(is_object, mappings_in(COMPONENTS_FILE, document))
-                self._applier = next((one for one in found if one["metadata"]["name"] == APPLIER), self._applier)
+            elif one["kind"] == "Deployment":
+                self._controllers[one["metadata"]["name"]] = one
+        self._applier = self._controllers.get(APPLIER, {})
         self._pod = value_at(self._applier, ("spec", "template", "spec")) or {}
         self._container = (self._pod.get("containers") or [{}])[0]
         self.version = str(labels(self._applier).get(VERSION, "")) if self._applier else ""
@@ -43,7 +44,8 @@ class Components:
     @property
     def extras(self) -> list[str]:
         listed = re.search(r"(?m)^# Components: (\S+)", self.text)
-        return [name for name in listed[1].split(",") if name not in USUAL] if listed else []
+        names = dict.fromkeys([*(listed[1].split(",") if listed else []), *self._controllers])
+        return [name for name in names if name not in USUAL]
 
     def unmet(self, params: Params) -> list[str]:
         """The flags that it was not made with, and should have been."""
@@ -55,6 +57,13 @@ class Components:
             "image-pull-secret": {"name": params["image_pull_secret"]} in self._pod.get("imagePullSecrets", []),
         }
         return [flag for name, flag in _flags(params).items() if not met[name]]
+
+
+def _head_of(document: str) -> Params:
+    """The object, but of a CRD only what comes before its spec."""
+    if re.search(r"(?m)^kind: CustomResourceDefinition", document):
+        document = re.split(r"(?m)^spec:", document)[0]
+    return next(filter(is_object, mappings_in(COMPONENTS_FILE, document)), {"metadata": {}})
 
 
 def chosen(params: Params, in_git: Components, cli: Cli) -> Components:

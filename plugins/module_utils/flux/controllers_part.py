@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ..errors import GroundworkError, bulleted
 from ..handover import HANDOVER, taken
-from ..kube.catalog import CRD, Catalog
+from ..kube.catalog import CRD, Catalog, group_of
 from ..kube.changed_paths import value_at
 from ..kube.cluster import Object, connected
 from ..kube.conditions import is_object
@@ -28,6 +28,8 @@ from .terms import SOURCE
 OPTIONS = {
     "namespace": option("str", "Flux's namespace.", default="flux-system"),
     "path": option("str", "The cluster's folder in the repository.", required=True),
+    "url": option("str", "With O(state=absent), refuse if Flux follows another repository."),
+    "branch": option("str", "With O(state=absent), refuse if Flux follows another branch."),
     "objects": option("raw", "The C(objects) of M(groundwork.platform.flux_files), or a list of such objects."),
     "refresh": option("bool", "Git or the deploy key has changed: have Flux look now, and wait.", default=False),
     "only_stop": option(
@@ -46,8 +48,18 @@ class Call:
 
     def uninstall(self) -> Result:
         # The caller would go on to delete the files in that folder, which may be another cluster's.
-        slip = f"{self._scope.part}: this cluster's Flux follows {self._former}, not {self._params['path']}"
-        return self._remove([slip] if self._former and self._flux.is_ours else [])
+        source, params = self._flux.source, self._params
+        places = [
+            (self._former, params["path"]),
+            (value_at(source, ("spec", "url")), params["url"]),
+            (value_at(source, ("spec", "ref", "branch")), params["branch"]),
+        ]
+        slips = [
+            f"{self._scope.part}: this cluster's Flux follows {live}, not {given}"
+            for live, given in places
+            if live and given and live != given
+        ]
+        return self._remove(slips if self._flux.is_ours else [])
 
     def install(self, objects: list[Object]) -> Result:
         flux, params = self._flux, self._params
@@ -56,7 +68,7 @@ class Call:
         source = next((one for one in objects if is_sync_object(one, SOURCE, flux.namespace)), None)
         if not source:
             raise GroundworkError(f"objects has no {SOURCE[1]} {flux.namespace}/{flux.namespace}.")
-        refusals = [f"{self._scope.full_key(KEY)}: {reason}" for reason in self._obstacles(source, len(objects))]
+        refusals = [f"{self._scope.full_key(KEY)}: {reason}" for reason in self._obstacles(source, objects)]
         if refusals and params["phase"] != "plan":
             raise GroundworkError(bulleted("Refused, and this task changed nothing:", refusals))
         if not self._former or params["phase"] == "prune":
@@ -83,23 +95,27 @@ class Call:
         namespace, afresh = self._flux.namespace, bool(self._former) and self._is_plan
         objects = ours_to_apply(built, self._catalog, namespace)
         controllers = [one for one in objects if one["kind"] == "Deployment" and is_flux(one, namespace)]
+        source = next(one for one in objects if is_sync_object(one, SOURCE, namespace))
         applied = Applied(self._catalog, self._scope, objects, afresh=afresh)
-        sync = Sync(self._catalog, self._scope, controllers, applied, afresh=afresh)
+        sync = Sync(self._catalog, self._scope, controllers, applied, source, afresh=afresh)
         wants = part_of(applied, objects).wants
         first = tuple(want.key for want, one in zip(wants, objects, strict=True) if _comes_first(one))
         wants = [want if want.key in first else replace(want, after=first) for want in wants]
         wants.append(Want(sync, KEY, self._params["path"], after=tuple(want.key for want in wants)))
         return reconcile(Part([applied, sync], wants, refusals=refusals), self._params, self._runtime)
 
-    def _obstacles(self, source: Object, own: int) -> list[str]:
+    def _obstacles(self, source: Object, built: list[Object]) -> list[str]:
         flux, key = self._flux, self._scope.full_key(KEY)
         leave = "" if key in self._params["allow_delete"] else f"To allow that, list {key} in groundwork_allow_delete"
         if self._former:
             moving = f"path: {self._former} -> {self._params['path']} uninstalls Flux, with all objects of its kinds,"
-            return [f"{moving} and installs it again. Workloads stay. {leave}"] if leave else []
+            moving += " and installs it again."
+            return [f"{moving} Workloads stay, and no other cluster may follow the old path. {leave}"] if leave else []
         found = [reason for one in (flux.source, flux.root) if one and (reason := suspension(one))]
-        deployed = len(value_at(flux.root, ("status", "inventory", "entries")) or []) > own
-        if leave and deployed and value_at(flux.root, ("spec", "prune")) and (change := self._new_source(source)):
+        own = {_inventory_id(one) for one in built if is_flux(one, flux.namespace)}
+        deployed = {entry["id"] for entry in value_at(flux.root, ("status", "inventory", "entries")) or []} - own
+        # Even if the root does not prune, the Kustomizations that it made may.
+        if leave and deployed and (change := self._new_source(source)):
             found.append(f"with {change}, Flux deletes whatever it deployed and does not find there. {leave}")
         return found
 
@@ -108,6 +124,11 @@ class Call:
             name: [value_at(one, ("spec", name)) for one in (self._flux.source, wanted)] for name in ("url", "ref")
         }
         return " and ".join(f"{name}: {old} -> {new}" for name, (old, new) in sides.items() if old and old != new)
+
+
+def _inventory_id(one: Object) -> str:
+    name = one["metadata"]["name"].replace(":", "__")
+    return "_".join([one["metadata"].get("namespace", ""), name, group_of(one["apiVersion"]), one["kind"]])
 
 
 def _comes_first(one: Object) -> bool:

@@ -14,6 +14,7 @@ from ..git.options import OPTIONS as GIT_OPTIONS
 from ..git.paths import joined
 from ..handover import hand_over
 from ..kube.cluster import Object
+from ..kube.removal import some_of
 from ..operation import Operation, Params, Result, Runtime, list_of, option
 from ..reconcile.run import RETURNS
 from .build import built
@@ -47,6 +48,7 @@ OPTIONS = {
     "patches": list_of("More patches for kustomize.", PATCH, default=[]),
     "openshift": option("bool", "Whether to patch the controllers for OpenShift. Without it, as Git has it."),
     "installed_version": option("str", "The Flux that the cluster runs, if any."),
+    "installed_path": option("str", "The folder that the cluster follows, if any."),
     "kubernetes_version": option("str", "The cluster's version, if it is known."),
     **{name: GIT_OPTIONS[name] for name in ("message", "author_name", "author_email")},
 }
@@ -78,7 +80,8 @@ class Draft:
             before = Components(in_git[COMPONENTS_FILE])
             components = chosen(params, before, self._cli)
             self._check(components, before.version)
-            self.notices += self._nested_with(branch)
+            self._check_neighbours(branch)
+            self._check_unlisted(branch, bool(in_git[KUSTOMIZATION_FILE]))
             texts = {
                 COMPONENTS_FILE: components.text,
                 SYNC_FILE: sync_text(params, in_git[SYNC_FILE]),
@@ -113,14 +116,28 @@ class Draft:
         if problems:
             raise GroundworkError(". ".join(problems))
 
-    def _nested_with(self, branch: Branch) -> list[str]:
+    def _check_neighbours(self, branch: Branch) -> None:
+        """A Flux applies all that is below its path, unless a kustomization.yaml there says what."""
         ours = PurePosixPath(self._params["path"])
         others = {PurePosixPath(name).parent.parent for name in branch.entries if name.endswith(f"/{SYNC_FILE}")}
-        return [
-            f"{ours} and {other} both hold a Flux. The outer applies the inner, unless it leaves that out"
-            for other in sorted(others)
-            if other in ours.parents or ours in other.parents
+        for other in sorted(others - {ours, PurePosixPath(self._params["installed_path"] or ours)}):
+            outer = other if other in ours.parents else ours if ours in other.parents else None
+            if outer and str(outer / KUSTOMIZATION_FILE) not in branch.entries:
+                raise GroundworkError(f"{other} holds another Flux, and {outer} would apply both. Choose another path")
+
+    def _check_unlisted(self, branch: Branch, has_list: bool) -> None:
+        folder = PurePosixPath(self._folder)
+        names = [str(path.relative_to(folder)) for path in map(PurePosixPath, branch.entries) if folder in path.parents]
+        if twins := {"kustomization.yml", "Kustomization"} & set(names):
+            raise GroundworkError(f"rename {folder / twins.pop()} to {KUSTOMIZATION_FILE}: a folder can have only one")
+        theirs = [
+            name for name in names if name.endswith((".yaml", ".yml")) and name not in (COMPONENTS_FILE, SYNC_FILE)
         ]
+        if theirs and not has_list:
+            left_out = f"{folder} has no {KUSTOMIZATION_FILE}, and a new one leaves out {some_of(theirs)}"
+            if self._params["installed_version"]:
+                raise GroundworkError(f"{left_out}, which Flux would then prune. Commit one that lists them")
+            self.notices.append(left_out)
 
     def _check_built(self) -> None:
         namespace, path = self._params["namespace"], joined(self._params["path"], ".")

@@ -17,6 +17,7 @@ from ..reconcile.differences import UNKNOWN_CONTENT, Difference
 from ..reconcile.model import Change, Found, Scope, Want
 from ..reconcile.run import RETURNS, reconcile
 from .installation import RECORD, Installation
+from .sync_file import path_of
 
 RBAC = "rbac.authorization.k8s.io"
 KINDS = (("v1", "Secret"), ("v1", "ConfigMap"), (f"{RBAC}/v1", "Role"), (f"{RBAC}/v1", "RoleBinding"))
@@ -91,6 +92,7 @@ def work(params: Params, runtime: Runtime) -> Result:
             "openshift": openshift,
             "kubernetes_version": (cluster.get("/version") or {}).get("gitVersion"),
             "installed_version": flux.version,
+            "installed_path": path_of(flux.root) if flux.root else None,
             "foreign": flux.is_foreign,
         }
         return reconcile(part, params | {"wait": True}, runtime) | {"facts": facts}
@@ -149,7 +151,8 @@ OPERATION = Operation(
     | {
         "facts": option(
             "dict",
-            "C(openshift), C(kubernetes_version) and C(installed_version), for M(groundwork.platform.flux_files)."
+            "C(openshift), C(kubernetes_version) and C(installed_version), C(installed_path), for"
+            " M(groundwork.platform.flux_files)."
             " C(foreign) says whether the cluster had a Flux that was not ours.",
             returned="success",
         )

@@ -26,13 +26,20 @@ class Sync(Kind):
     label = "sync of"
 
     def __init__(
-        self, catalog: Catalog, scope: Scope, controllers: list[Object], applied: Applied, *, afresh: bool
+        self,
+        catalog: Catalog,
+        scope: Scope,
+        controllers: list[Object],
+        applied: Applied,
+        source: Object,
+        *,
+        afresh: bool,
     ) -> None:
         self._catalog, self._scope, self._controllers, self._afresh = catalog, scope, controllers, afresh
         self._params = catalog.cluster.params
         self._wait = Waiter(self._params["wait_timeout"], catalog.cluster.runtime.progress).until
         self._source, self._root = (sync_object(kind, self._params["namespace"]) for kind in (SOURCE, ROOT))
-        self._applied, self._done = applied, False
+        self._applied, self._wanted_source, self._done = applied, source, False
 
     def find(self, parent: Found | None) -> list[Found]:
         return [] if self._afresh or not self._catalog.live(self._root) else [self._found()]
@@ -46,6 +53,12 @@ class Sync(Kind):
         self._wait("Flux's controllers", self._controllers_run)
         self._reconciled(self._source)
         self._reconciled(self._root)
+        # Flux may have put the former repository or branch back, from what it had fetched before our change.
+        live, wanted = self._live(self._source)["spec"], self._wanted_source["spec"]
+        if any(live.get(name) != wanted.get(name) for name in ("url", "ref")):
+            self._applied.apply_again(self._wanted_source)
+            self._reconciled(self._source)
+            self._reconciled(self._root)
         self._done = True
         return self._found()
 

@@ -107,6 +107,9 @@ class Release(Kind):
         facts = {"chart": record.chart["name"], "version": record.chart["version"], "revision": record.revision}
         return facts.get(name, found.id)
 
+    def outputs_changed_by(self, changed: set[str]) -> tuple[str, ...]:
+        return ("revision", *changed & {"chart", "version"}) if changed - set(WITHOUT_HELM) else ()
+
     def _found(self, record: Record, **more: bool) -> Found:
         owner, key = self.inventory.marks.get(record.key, (None, None))
         # A failed release is upgraded, never deleted and made again: it may hold data.

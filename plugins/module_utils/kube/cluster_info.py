@@ -8,6 +8,7 @@ from ..errors import GroundworkError
 from ..operation import Operation, Params, Result, Runtime, option
 from ..reconcile.parallel import side_by_side
 from .catalog import CRDS, Catalog, annotations_of
+from .changed_paths import value_at
 from .cluster import Cluster, Object, connected
 from .conditions import is_object
 from .labels import labels
@@ -57,12 +58,17 @@ def _told(one: Object) -> Object:
     notes = {
         name: text for name, text in annotations_of(one).items() if not name.endswith("last-applied-configuration")
     }
-    return {"labels": labels(one), "annotations": notes, "status": one.get("status") or {}}
+    return {
+        "labels": labels(one),
+        "annotations": notes,
+        "status": one.get("status") or {},
+        "type": value_at(one, ("spec", "type")),
+    }
 
 
 OPERATION = Operation(
     "Look up what kind of cluster this is, and whether it has some kinds and objects",
-    ("Only reads. Of an object, only its labels, annotations and status are told.",),
+    ("Only reads. Of an object, only its labels, annotations, status and a Service's type are told.",),
     COMMON_OPTIONS | OPTIONS,
     look,
     {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.reconcile.values import UNKNOWN
 from ..kube_objects import RBAC, manifest
 from . import balancers
 from .gateways import gateways
@@ -57,9 +58,10 @@ class Facts:
         return "aws_classic" if cloud == "aws" and not has_controller else cloud or "none"
 
     def address_of(self, gateway: str) -> str | None:
-        status = (self.found.get(f"gateway {gateway}") or {}).get("status", {})
-        addresses = status.get("loadBalancer", {}).get("ingress", [])
-        return next((one.get("ip") or one.get("hostname") for one in addresses), None)
+        service = self.found.get(f"gateway {gateway}") or {"type": "LoadBalancer", "status": {}}
+        addresses = service["status"].get("loadBalancer", {}).get("ingress", [])
+        to_come = UNKNOWN if service["type"] == "LoadBalancer" else None
+        return next((one.get("ip") or one.get("hostname") for one in addresses), to_come)
 
 
 def questions(settings: Settings, facts: Facts) -> Json:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...module_utils.reconcile.values import UNKNOWN
 from . import kiali, workflows
 from .facts import Facts
 from .gateways import gateways
@@ -17,10 +16,7 @@ Json = dict[str, Any]
 def outputs(settings: Settings, facts: Facts) -> Json:
     """The outputs."""
     every = gateways(settings)
-    addresses = {
-        one.name: facts.address_of(one.name) or (None if facts.found.get(f"gateway {one.name}") else UNKNOWN)
-        for one in every
-    }
+    addresses = {one.name: facts.address_of(one.name) for one in every}
     return {
         "ingress_domain": settings.ingress_domain,
         "ingress_address": addresses[every[0].name],

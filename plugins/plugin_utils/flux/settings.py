@@ -69,6 +69,10 @@ class Identity(Section, StackInputs):
         return [f"the path {self.path} of {repository}, on {self.git_branch}"]
 
     @property
+    def clears_its_places(self) -> bool:
+        return self.delete_git_manifests
+
+    @property
     def git_connection(self) -> Secret[Json]:
         names = "branch author_name author_email ca_file ssh_key_file ssh_key known_hosts_file known_hosts"
         login = {"username": self.git_username, "password": self.git_token} if self.git_token else {}

@@ -46,7 +46,9 @@ def files(settings: Settings, facts: Json) -> Json:
         "registry": settings.registry and settings.registry.rstrip("/"),
         "prune": settings.system_prune,
         "feature_gates": settings.kustomize_controller_feature_gates,
-        **{name: facts.get(name) for name in ("openshift", "installed_version", "kubernetes_version")},
+        **{
+            name: facts.get(name) for name in ("openshift", "installed_version", "installed_path", "kubernetes_version")
+        },
     }
 
 

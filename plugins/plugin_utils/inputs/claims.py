@@ -36,6 +36,14 @@ def rival_among(others: Iterable[tuple[str, Gatherer]], stack: str, claim: str) 
     return None
 
 
+def user_among(others: Iterable[tuple[str, Gatherer]], stack: str, place: str) -> str | None:
+    for host, gatherer in others:
+        theirs = gatherer.settings(stack, STACKS[stack].settings, STACKS[stack].identity)
+        if theirs and place in theirs.more_claims:
+            return host
+    return None
+
+
 def identity_of_cluster(gatherer: Gatherer) -> StackInputs | None:
     giver = STACKS[GIVES_THE_CLUSTER]
     return gatherer.settings(GIVES_THE_CLUSTER, giver.settings, giver.identity)

@@ -75,6 +75,11 @@ class StackInputs(Inputs):
         """Places that no other host of a run may fill."""
         return []
 
+    @property
+    def clears_its_places(self) -> bool:
+        """Whether a destroy empties those places, whoever else uses them."""
+        return False
+
 
 @dataclass(frozen=True)
 class Must(AfterValidator):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from ...module_utils.errors import GroundworkError, bulleted
 from ...module_utils.reconcile.values import UNKNOWN
 from ..artifacts import Artifacts
 from ..stacks import GIVES_THE_CLUSTER, STACKS
-from .claims import claim_of, identity_of_cluster, rival_among, rival_in_this_run
+from .claims import claim_of, identity_of_cluster, rival_among, rival_in_this_run, user_among
 from .declare import StackInputs
 from .gather import Gatherer
 from .run_settings import RunSettings
@@ -56,11 +56,7 @@ class Host:
             self._check_collections(name, settings, has_module)
             if run and (built or not has_own_cluster):
                 self._check_rivals(name, claim_of(name, settings, run, built), run)
-                self._problems += [
-                    f"{self.name} and {rival} both use {place}. Each host needs its own"
-                    for place in settings.more_claims
-                    if not self._destroy and (rival := rival_in_this_run(self.name, place))
-                ]
+                self._check_places(name, settings, run)
                 self._check_artifacts(Artifacts(run.artifacts_dir, self.name, name), settings.owner)
         kubeconfig = self._kubeconfig(run, in_cluster) if run and not has_own_cluster else None
         if self._problems or not run:
@@ -105,18 +101,29 @@ class Host:
                 self._problems.append(f"{stack}_{name} needs {collection}. Install it with: {install}")
 
     def _check_rivals(self, stack: str, claim: str, run: RunSettings) -> None:
-        if self._destroy:
-            spared = [
-                host
-                for host in self._variables["groups"].get(stack, [])
-                if host not in (self.name, *run.confirm_destroy)
-            ]
-            others = ((host, Gatherer(self._variables["hostvars"][host], self._templar)) for host in spared)
-            rival = rival_among(others, stack, claim)
-        else:
-            rival = rival_in_this_run(self.name, claim)
+        rival = (
+            rival_among(self._spared(stack, run), stack, claim)
+            if self._destroy
+            else rival_in_this_run(self.name, claim)
+        )
         if rival:
             self._problems.append(f"{self.name} and {rival} are both {claim}. Each host needs its own")
+
+    def _check_places(self, stack: str, settings: StackInputs, run: RunSettings) -> None:
+        for place in settings.more_claims:
+            if not self._destroy and (rival := rival_in_this_run(self.name, place)):
+                self._problems.append(f"{self.name} and {rival} both use {place}. Each host needs its own")
+            elif (
+                self._destroy
+                and settings.clears_its_places
+                and (rival := user_among(self._spared(stack, run), stack, place))
+            ):
+                self._problems.append(f"{stack}: the destroy would empty {place}, which {rival} uses too")
+
+    def _spared(self, stack: str, run: RunSettings) -> Iterator[tuple[str, Gatherer]]:
+        for host in self._variables["groups"].get(stack, []):
+            if host not in (self.name, *run.confirm_destroy):
+                yield host, Gatherer(self._variables["hostvars"][host], self._templar)
 
     def _check_artifacts(self, artifacts: Artifacts, owner: str) -> None:
         if obstacle := artifacts.obstacle():

@@ -49,7 +49,7 @@ def test_all_samples_are_tried():
     assert {path.stem.removeprefix("sample-input-") for path in SAMPLES.glob("*.tfvars")} == POOLS.keys()
 
 
-@pytest.mark.parametrize("sample", ["defaults", "byo", *map(exhaustive, ("ha", "minimal", "gpu"))])
+@pytest.mark.parametrize("sample", ["byo", *map(exhaustive, ("defaults", "ha", "minimal", "gpu"))])
 def test_a_sample_plans_builds_settles_and_is_destroyed(project, lab, sample):
     lab.configure(versions=VERSIONS)
     theirs = account.own_network(lab) if sample == "byo" else None

@@ -98,8 +98,23 @@ def test_a_failed_bootstrap_is_finished_and_a_new_path_needs_leave(project, lab)
     assert (len(lab.definitions()), lab.get("configmaps", VARIABLES)["data"]) == (11, {"REVISION": "1"})
 
     project.set(**key_pair(lab.git.read_only_key_file))
-    assert project.site().plan == ["~ controllers/sync", "~ objects/Secret/flux-system/flux-system"]
+    project.variables["helm_releases"] = [release("first", "tiny", values={"new": 1})]
+    plan = project.site().plan
+    assert {"~ controllers/sync", "~ objects/Secret/flux-system/flux-system"} < set(plan)
+    assert (len(plan), lab.get("configmaps", VARIABLES)["data"]) == (4, {"REVISION": "2"})
     assert (lab.workload("shop"), len(lab.git.commits())) == ({"a": "b"}, 3)
+
+    lab.git.commit({}, branch="production")
+    project.set(git_branch="production")
+    assert "this cluster's Flux follows main, not production" in project.destroy(fails=True).text
+    project.set(git_branch=None)
+    project.hosts["green"] = project.variables | {"groundwork_kubeconfig": str(project.write("green", "{}"))}
+    assert "which green uses too" in project.destroy(fails=True).text
+    del project.hosts["green"]
+    listed = lab.git.files()[f"{FOLDER}/kustomization.yaml"]
+    lab.git.commit({f"{FOLDER}/kustomization.yaml": None, f"{FOLDER}/alerts.yaml": config_map("alerts")})
+    assert "a new one leaves out alerts.yaml, which Flux would then prune" in project.refused()
+    lab.git.commit({f"{FOLDER}/kustomization.yaml": listed, f"{FOLDER}/alerts.yaml": None})
 
     project.set(path="clusters/moved")
     text = project.refused()
@@ -129,6 +144,9 @@ def test_what_can_be_known_beforehand_is_refused_before_the_first_write(project,
     assert lacking(project.refused(), *said) == []
 
     project.set(fluxcd_version=None)
+    lab.git.commit({"clusters/flux-system/gotk-sync.yaml": ""})
+    assert "clusters holds another Flux" in project.refused(adopt=True)
+    lab.git.commit({"clusters/flux-system/gotk-sync.yaml": None})
     local = project.write("credentials", "marker-local-file")
     lab.git.commit({f"{FOLDER}/kustomization.yaml": f"configMapGenerator: [{{name: x, files: [key={local}]}}]"})
     assert "which is outside the repository" in project.refused(adopt=True)

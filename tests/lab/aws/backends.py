@@ -20,9 +20,12 @@ _lock = threading.RLock()  # moto's accounts share some tables.
 @cache
 def _client(service: str) -> Any:
     os.environ["MOTO_EC2_LOAD_DEFAULT_AMIS"] = "false"  # They take a second for each account.
+    from moto.core import responses, utils
     from moto.moto_server.werkzeug_app import create_backend_app  # Late: it takes seconds.
     from werkzeug.test import Client
 
+    # moto inspects its handler's class anew for each request.
+    responses.method_names_from_class = cache(utils.method_names_from_class)
     return Client(create_backend_app(service), use_cookies=False)
 
 

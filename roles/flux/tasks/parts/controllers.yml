@@ -7,6 +7,8 @@
   groundwork.platform.flux_controllers:
     part: controllers
     path: "{{ __flux_settings.path }}"
+    url: "{{ __flux_settings.git_url if __flux_settings.delete_git_manifests else omit }}"
+    branch: "{{ __flux_settings.git_branch if __flux_settings.delete_git_manifests else omit }}"
     objects: "{{ __flux_git.objects | default(omit) }}"
     refresh: "{{ __flux_refresh }}"
   register: __flux_controllers
