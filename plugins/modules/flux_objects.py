@@ -73,8 +73,8 @@ refusals:
   returned: when O(phase=plan)
 facts:
   type: dict
-  description: C(openshift), C(kubernetes_version) and C(installed_version), C(installed_path), for M(groundwork.platform.flux_files).
-    C(foreign) says whether the cluster had a Flux that was not ours.
+  description: 'For M(groundwork.platform.flux_files): C(openshift), C(kubernetes_version), C(installed_version)
+    and C(installed_path). C(foreign) says whether the cluster had a Flux that was not ours.'
   returned: success
 """
 

@@ -151,8 +151,8 @@ OPERATION = Operation(
     | {
         "facts": option(
             "dict",
-            "C(openshift), C(kubernetes_version) and C(installed_version), C(installed_path), for"
-            " M(groundwork.platform.flux_files)."
+            "For M(groundwork.platform.flux_files): C(openshift), C(kubernetes_version), C(installed_version) and"
+            " C(installed_path)."
             " C(foreign) says whether the cluster had a Flux that was not ours.",
             returned="success",
         )
