@@ -24,7 +24,8 @@
       vars:
         folder: "{{ groundwork_artifacts_dir }}/{{ inventory_hostname }}"
         outputs: "{{ lookup('ansible.builtin.file', folder ~ '/aws_eks.outputs.json') | from_json }}"
-        releases: "{{ lookup('ansible.builtin.pipe', 'helm list -A -l groundwork-owner=aws_eks -o json --kubeconfig ' ~ (folder ~ '/kubeconfig') | quote) | from_json }}"
+        listing: helm list -A -l groundwork-owner=aws_eks -o json --kubeconfig {{ (folder ~ '/kubeconfig') | quote }}
+        releases: "{{ lookup('ansible.builtin.pipe', listing) | from_json }}"
 
     - name: Check the releases, Vault, Git and Argo CD
       when: "'ipa' in group_names"
