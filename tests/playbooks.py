@@ -184,6 +184,16 @@ class Project:
         return self.run(self.write("own.yml", yaml.safe_dump([play])), *arguments, **expected)
 
 
+class OneHost:
+    """For a project whose one host has its variables in `variables`."""
+
+    def set(self, **inputs):
+        """Set the stack's inputs, without their prefix. None removes one."""
+        for name, value in inputs.items():
+            self.variables.pop(f"{self.group}_{name}", None)
+            self.variables |= {} if value is None else {f"{self.group}_{name}": value}
+
+
 class ClusterProject(Project):
     """The same, with the host in the group helm_releases and pointed at a lab cluster."""
 

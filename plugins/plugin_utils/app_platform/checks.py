@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from ...module_utils.errors import GroundworkError
+from ..inputs.kinds import logins_in
 from ..inputs.sections import Entry
-from ..ipa.inputs.kinds import logins_in
 from .dashboards import read_dashboards
 from .inputs.cluster import CHARTS
 from .names import REPOSITORIES

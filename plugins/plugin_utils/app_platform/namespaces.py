@@ -6,12 +6,12 @@ import base64
 import json
 from typing import Any
 
-from ..kube_objects import RBAC, manifest
+from ..kube_objects import RBAC, binding, manifest
 from . import kiali, workflow_access
 from .facts import Facts
 from .gateways import gateways
 from .names import CERT_MANAGER, INGRESS, ISTIO, KIALI, PULL_SECRET, QUOTA, WORKFLOWS
-from .rbac import READ, WRITE, binding, rule
+from .rbac import READ, WRITE, rule
 from .settings import Settings
 
 Json = dict[str, Any]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..kube_objects import manifest
+from ..kube_objects import cert_manager_probe
 from . import istio, kiali, workflows
 from .facts import CERTIFICATES, Facts
 from .gateways import gateways
@@ -70,8 +70,7 @@ def releases(settings: Settings, facts: Facts, secrets: Json) -> Json:
         name = "ingress-istio-controller"
         wanted.append(release(name, INGRESS, name, istio.ingress_controller(settings), ISTIOD))
     if settings.cert_manager_enabled:
-        probe: Json = manifest("cert-manager.io/v1", "Issuer", "groundwork-probe") | {"spec": {"selfSigned": {}}}
-        ready = [{"crd": CERTIFICATES}, {"crd": "clusterissuers.cert-manager.io"}, {"webhook": probe}]
+        ready = [{"crd": CERTIFICATES}, {"crd": "clusterissuers.cert-manager.io"}, {"webhook": cert_manager_probe()}]
         wanted.append(release("cert-manager", CERT_MANAGER, "cert-manager", istio.cert_manager(settings), ready=ready))
     return {"releases": wanted, "coming_namespaces": [ISTIO, CERT_MANAGER]}
 
@@ -84,7 +83,6 @@ def _source(settings: Settings, secrets: Json, chart: str) -> Json:
     return {
         "chart": chart,
         "repository": mirror or REPOSITORIES[key],
-        # A default version holds only for a first install, so a newer collection upgrades nothing.
-        "version" if version in settings.given else "initial_version": getattr(settings, version),
+        **settings.version_option(version),
         **{name: value for name, value in login.items() if value and mirror},
     }

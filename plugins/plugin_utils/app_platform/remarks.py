@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ...module_utils.marks import OWNER
 from .facts import CERTIFICATES, ISTIO_OPERATOR, MONITORS, Facts
 from .gateways import gateways
 from .names import CERT_MANAGER, IPA_ISSUER
@@ -29,14 +30,14 @@ def _certificates(settings: Settings, facts: Facts) -> Iterator[str]:
     is_there = facts.serves(CERTIFICATES) and not (like_ours and not facts.found.get(f"namespace {CERT_MANAGER}"))
     if settings.cert_manager_enabled and (with_ipa or (is_there and not like_ours)):
         yield "the cluster has another cert-manager, or gets that of ipa. Switch app_platform_cert_manager_enabled off"
-    is_ours = (facts.found.get(f"namespace {CERT_MANAGER}") or {}).get("labels", {}).get("groundwork-owner")
+    is_ours = (facts.found.get(f"namespace {CERT_MANAGER}") or {}).get("labels", {}).get(OWNER)
     if is_ours == settings.owner and not settings.cert_manager_enabled:
         yield "switching app_platform_cert_manager_enabled off would remove the cert-manager that the gateways need"
     if not (settings.cert_manager_enabled or with_ipa or is_there):
         yield "cert-manager is not installed. Install it, or set app_platform_cert_manager_enabled"
     issuer = facts.found.get("issuer")
     # One that we made goes with its spec.
-    is_theirs = issuer and issuer["labels"].get("groundwork-owner") != settings.owner
+    is_theirs = issuer and issuer["labels"].get(OWNER) != settings.owner
     if not (settings.cluster_issuer_spec or is_theirs or (with_ipa and settings.cluster_issuer == IPA_ISSUER)):
         yield (
             f"the ClusterIssuer {settings.cluster_issuer} {'would be deleted' if issuer else 'does not exist'}."

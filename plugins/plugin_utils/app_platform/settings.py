@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any, ClassVar
 
-from pydantic import Secret, computed_field
+from pydantic import Secret
 
 from ..inputs.declare import StackInputs, revealed
 from ..inputs.gather import is_secret
-from ..inputs.sections import Section
+from ..inputs.sections import Section, WithVersions
 from . import checks
 from .inputs.cluster import Cluster
 from .inputs.mesh import Mesh
@@ -36,13 +35,7 @@ class Identity(Section, StackInputs):
 
 
 # The last base's inputs come first in the reference.
-class Settings(Tools, Mesh, Cluster, Identity):
-    @computed_field  # type: ignore[prop-decorator]
-    @cached_property
-    def given(self) -> list[str]:
-        """The inputs that are not at their defaults by omission."""
-        return sorted(self.model_fields_set)
-
+class Settings(Tools, Mesh, Cluster, Identity, WithVersions):
     @property
     def secrets(self) -> Secret[dict[str, Any]]:
         """The lookup secret_input reads them in the task that uses them."""

@@ -6,9 +6,9 @@ import hashlib
 import re
 from typing import Any
 
-from ..kube_objects import RBAC, manifest
+from ..kube_objects import RBAC, binding, manifest
 from .names import WORKFLOWS
-from .rbac import READ, WRITE, binding, rule
+from .rbac import READ, WRITE, rule
 from .settings import Settings
 
 Json = dict[str, Any]

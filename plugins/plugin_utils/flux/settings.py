@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field, Secret, SecretStr
 
 from ..inputs.declare import Inputs, StackInputs, Switch, matching, revealed
+from ..inputs.kinds import DottedName, KubeName
 from ..inputs.sections import File, Section
-from ..ipa.inputs.kinds import DottedName, KubeName
 from .keys import key_problems, known_hosts_problems
 from .kinds import Branch, Folder, Labels, MetadataKey, Patch, PushUrl, SshUrl, VariableName, Verbatim, Version
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import difflib
+from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, ConfigDict, ValidationInfo, model_validator
+from pydantic import AfterValidator, ConfigDict, ValidationInfo, computed_field, model_validator
 
 from .declare import CLOSE, Inputs, folders_of, locate
 
@@ -14,6 +15,20 @@ class Section(Inputs):
     """Some of the stack's inputs. Users of other stacks don't pay for building their checks."""
 
     model_config = ConfigDict(defer_build=True)
+
+
+class WithVersions(Section):
+    """Inputs among which a default means less than the same value given."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def given(self) -> list[str]:
+        """The inputs that are not at their defaults by omission."""
+        return sorted(self.model_fields_set)
+
+    def version_option(self, name: str) -> dict[str, str]:
+        """For a release. A default holds only for a first install, so a newer collection upgrades nothing."""
+        return {"version" if name in self.given else "initial_version": getattr(self, name)}
 
 
 class Entry(Section):

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from ...module_utils.kube.go_yaml import mappings_in
-from ..kube_objects import manifest
+from ..kube_objects import cert_manager_probe
 from . import prerequisites, vault
 from .facts import Facts
 from .fixed import at, fixed_values
@@ -50,8 +50,7 @@ def releases(settings: Settings, facts: Facts, secrets: Json) -> Json:
 
 
 def _release(settings: Settings, name: str, chart: str, version_input: str, **more: Any) -> Json:
-    # A default version holds only for a first install, so a newer collection upgrades nothing.
-    version = {"version" if version_input in settings.given else "initial_version": getattr(settings, version_input)}
+    version = settings.version_option(version_input)
     return {"name": name, "namespace": "default", "repository": settings.repo, "chart": chart, **version, **more}
 
 
@@ -88,9 +87,12 @@ def _crds(settings: Settings) -> Json:
         at("migrations/vaultSecretsOperator/updateCRDs", settings.secrets_operator_enabled),
         at("migrations/opentelemetryOperator/updateCRDs", settings.monitoring_enabled),
     ]
-    issuer = manifest("cert-manager.io/v1", "Issuer", "groundwork-probe") | at("spec/selfSigned", {})
     # Helm's own wait covers the operators' pods.
-    ready = [{"crd": "clusterissuers.cert-manager.io"}, {"crd": f"postgresclusters.{OPERATOR}"}, {"webhook": issuer}]
+    ready = [
+        {"crd": "clusterissuers.cert-manager.io"},
+        {"crd": f"postgresclusters.{OPERATOR}"},
+        {"webhook": cert_manager_probe()},
+    ]
     return _release(settings, "ipa-crds", "ipa-crds", "crds_version", values=values, ready=ready, timeout=LONG)
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
-from pydantic import Secret, computed_field
+from pydantic import Secret
 
 from ..inputs.declare import revealed
+from ..inputs.sections import WithVersions
 from . import checks
 from .inputs.applications import Applications
 from .inputs.charts import Charts
@@ -23,13 +23,7 @@ VALUES_FILES = {CRDS_FILE: "crds_values_yaml_b64", PRE_REQS_FILE: "pre_reqs_valu
 
 
 # The last base's inputs come first in the reference.
-class Settings(Applications, Charts, Cloud, Identity):
-    @computed_field  # type: ignore[prop-decorator]
-    @cached_property
-    def given(self) -> list[str]:
-        """The inputs that are not at their defaults by omission."""
-        return sorted(self.model_fields_set)
-
+class Settings(Applications, Charts, Cloud, Identity, WithVersions):
     @property
     def secrets(self) -> Secret[dict[str, Any]]:
         """Those that go into the cluster. The lookup secret_input reads them in the task that uses them."""

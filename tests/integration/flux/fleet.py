@@ -11,7 +11,7 @@ import yaml
 
 from tests.lab.git import GitLab
 from tests.lab.kube import KubeLab
-from tests.playbooks import Project
+from tests.playbooks import OneHost, Project
 
 PATH = "clusters/shop"
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
@@ -88,7 +88,7 @@ class Servers:
         assert [(one["kind"], one["metadata"]["name"]) for one, there in pairs if not is_within(one, there)] == []
 
 
-class FluxProject(Project):
+class FluxProject(OneHost, Project):
     group = "flux"
     sdks = ()
 
@@ -105,11 +105,8 @@ class FluxProject(Project):
         )
 
     def set(self, **inputs):
-        """Set the stack's inputs, without their prefix. None removes one."""
         self.lab.namespace = inputs.get("namespace") or self.lab.namespace
-        for name, value in inputs.items():
-            self.variables.pop(f"flux_{name}", None)
-            self.variables |= {} if value is None else {f"flux_{name}": value}
+        super().set(**inputs)
 
     def forget_requests(self):
         self.lab.kube.forget_requests()

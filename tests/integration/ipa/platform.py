@@ -15,7 +15,7 @@ from tests.lab.aws import AwsLab, Fault
 from tests.lab.git import GitLab
 from tests.lab.kube import ChartServer, KubeLab
 from tests.lab.vault import VaultLab
-from tests.playbooks import Project
+from tests.playbooks import OneHost, Project
 
 NAME = "acme-us-east-1-shop"
 FOLDER = "clusters/shop"
@@ -71,7 +71,7 @@ class Servers:
         return [line.split(" ", 1)[1] for line in self.aws.holdings() if line.startswith(f"{kind} ")]
 
 
-class IpaProject(Project):
+class IpaProject(OneHost, Project):
     """On premises, with static certificates, until `on_aws` is called."""
 
     group = "ipa"
@@ -114,12 +114,6 @@ class IpaProject(Project):
             security_group_id=network["groups"][0],
             node_role_name="nodes",
         )
-
-    def set(self, **inputs):
-        """Set the stack's inputs, without their prefix. None removes one."""
-        for name, value in inputs.items():
-            self.variables.pop(f"ipa_{name}", None)
-            self.variables |= {} if value is None else {f"ipa_{name}": value}
 
     def forget_requests(self):
         for server in (self.lab.kube, self.lab.vault, self.lab.git):

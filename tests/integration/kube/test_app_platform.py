@@ -8,7 +8,7 @@ import pytest
 from tests.integration.kube.holdings import CRDS, first_write, forms_of, path, releases, secret
 from tests.lab.kube import ChartServer
 from tests.lab.kube.process import free_ports
-from tests.playbooks import ROOT, ClusterProject
+from tests.playbooks import ROOT, ClusterProject, OneHost
 
 REAL_CRDS = ROOT.parent / "shared/crds"
 NAMESPACES = ["istio-system", "ingress-general-system", "kiali-system", "argo-workflows-system"]
@@ -22,14 +22,8 @@ WEBHOOKS = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfiguration
 BETA = "service.beta.kubernetes.io/"
 
 
-class PlatformProject(ClusterProject):
+class PlatformProject(OneHost, ClusterProject):
     group = "app_platform"
-
-    def set(self, **inputs):
-        """Set the stack's inputs, without their prefix. None removes one."""
-        for name, value in inputs.items():
-            self.variables.pop(f"app_platform_{name}", None)
-            self.variables |= {} if value is None else {f"app_platform_{name}": value}
 
 
 @pytest.fixture(scope="module")

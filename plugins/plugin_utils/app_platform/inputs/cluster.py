@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, Secret, SecretStr
 
 from ...inputs.declare import Lowered, Switch, Text, matching, must_be
+from ...inputs.kinds import KubeName, Repository
 from ...inputs.sections import File, Section
-from ...ipa.inputs.kinds import KubeName, Repository
 
 CHARTS = (
     "base",

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from ...inputs.declare import Lowered, Names, Switch, Text, as_list, matching, must_be, one_of
+from ...inputs.kinds import Domain, DottedName, Version
 from ...inputs.sections import Entry, File, Section
-from ...ipa.inputs.kinds import Domain, DottedName, Version
 
 BALANCERS = ("azure", "aws", "aws_classic", "oci", "oci_nlb", "gcp", "none")
 _NAME = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"

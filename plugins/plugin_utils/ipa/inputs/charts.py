@@ -8,8 +8,9 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, Secret, SecretStr
 
 from ...inputs.declare import Lowered, Names, Switch, Whole, between, matching, must_be
+from ...inputs.kinds import Domain, DottedName, Repository, Version
 from ...inputs.sections import File, Section
-from .kinds import Domain, DottedName, Repository, Values, VaultPath, Version, from_base64
+from .kinds import Values, VaultPath, from_base64
 
 NO_VALUES: Any = "Cg=="
 RELEASES = ("ipa-vso", "external-secrets", "ipa-crds", "ipa-pre-reqs", "local-registry", "terraform-smoketests")

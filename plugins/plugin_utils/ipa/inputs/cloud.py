@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field
 
 from ...aws_eks.inputs.values import Tags, aws_id
 from ...inputs.declare import Lowered, Switch, Whole, as_list, at_most, between, matching, one_of
+from ...inputs.kinds import DottedName
 from ...inputs.sections import Section
-from .kinds import DottedName
 
 MadeOrBrought = Annotated[str, one_of("create", "load")]
 Subnets = Annotated[list[Annotated[Lowered, aws_id("subnet")]], BeforeValidator(as_list)]

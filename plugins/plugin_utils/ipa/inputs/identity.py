@@ -11,8 +11,9 @@ from pydantic import AfterValidator, Field, Secret, SecretStr, computed_field
 
 from ...aws_eks.inputs.values import Region, RoleArn, aws_id
 from ...inputs.declare import Lowered, StackInputs, Switch, matching, must_be, revealed
+from ...inputs.kinds import Domain, KubeName, logins_in
 from ...inputs.sections import File, Section
-from .kinds import Domain, KubeName, VaultPath, Word, logins_in
+from .kinds import VaultPath, Word
 
 Json = dict[str, Any]
 

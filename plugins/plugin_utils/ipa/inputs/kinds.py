@@ -12,11 +12,9 @@ from ....module_utils.errors import GroundworkError
 from ....module_utils.helm.values import merged_values
 from ....module_utils.kube.go_yaml import check_size, mappings_in, readable
 from ....module_utils.reconcile.values import leaves
-from ...inputs.declare import Lowered, matching
+from ...inputs.declare import matching
 
 MAX_CHARACTERS = 2 * 1024 * 1024
-_LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
-_LOGIN = re.compile(r"\w+://([^/@]*:.*|(gh[opsu]_|github_pat_|glpat-)[^/]*)@")
 
 
 def _check_length(value: Any) -> None:
@@ -68,35 +66,11 @@ def without_the_workaround(text: str) -> str:
     return text[: len(first) + 1] + re.sub(r"(?m)^ {12}", "", rest)
 
 
-def logins_in(urls: dict[str, str | None]) -> list[str]:
-    """Not a check of each input, whose message would quote it."""
-    return [
-        f"{name} has a password or a token in its URL, where others would see it. Take it out"
-        for name, url in urls.items()
-        if _LOGIN.match(url or "")
-    ]
-
-
-def _not_a_fraction(value: Any) -> Any:
-    if isinstance(value, float):
-        raise ValueError("must be in quotes, or 1.10 is read as 1.1")
-    return value
-
-
 # Before its own validator, so that the text is kept with its white space.
 Values = Annotated[Any, BeforeValidator(values_text), AfterValidator(as_values)]
-Version = Annotated[str, BeforeValidator(_not_a_fraction), matching(r"[ -~]{1,128}", "a version or a range")]
 Word = Annotated[
     str, matching(r"[A-Za-z0-9]([A-Za-z0-9-]{0,38}[A-Za-z0-9])?", "up to 40 letters, digits and inner hyphens")
 ]
-KubeName = Annotated[str, matching(_LABEL, "up to 63 lower-case letters, digits and inner hyphens")]
-DottedName = Annotated[str, matching(rf"{_LABEL}(\.{_LABEL})*", "the name of a Kubernetes object")]
-Domain = Annotated[
-    Lowered,
-    AfterValidator(lambda name: name.removesuffix(".")),
-    matching(rf"{_LABEL}(\.{_LABEL})+", "a domain name, such as example.com"),
-]
-Repository = Annotated[str, matching(r"(https?|oci)://\S+", "an http, https or oci URL")]
 VaultPath = Annotated[
     str, AfterValidator(lambda path: path.strip("/")), matching(r"[\w.@-]+(/[\w.@-]+)*", "a path in Vault")
 ]
