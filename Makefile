@@ -44,7 +44,7 @@ lab-down: setup
 	@$(IN_ENV) python -m tests.lab down
 
 generate: setup
-	$(IN_ENV) PYTHONPATH=collections:.tools/collections python tools/generate.py
+	$(IN_ENV) PYTHONPATH=collections:.tools/collections python -m tools.generate
 
 bench: setup
 	$(IN_ENV) python -m tests.bench $(ARGS)

@@ -1,0 +1,76 @@
+"""The modules' documentation, from their options."""
+
+import importlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ansible_collections.groundwork.platform.plugins.module_utils.aws import part as aws
+from ansible_collections.groundwork.platform.plugins.module_utils.git import part as git
+from ansible_collections.groundwork.platform.plugins.module_utils.kube import options as kube
+from ansible_collections.groundwork.platform.plugins.module_utils.oci import part as oci
+from ansible_collections.groundwork.platform.plugins.module_utils.vault import part as vault
+
+from .writing import CREDITS, NOTICE, ROOT, dump
+
+PLUGINS = "ansible_collections.groundwork.platform.plugins"
+# Each doc fragment, with its options, what they require, and its modules.
+FAMILIES = {
+    "oci": (oci.COMMON_OPTIONS, ["oci"], ["oci_*"]),
+    "kube": (kube.COMMON_OPTIONS, ["kubernetes"], ["argocd_*", "eks_objects", "flux_[co]*", "helm_*", "kube_*"]),
+    "aws": (aws.COMMON_OPTIONS, ["boto3"], ["aws_*", "eks_cluster"]),
+    "vault": (vault.COMMON_OPTIONS, ["hvac", "community.hashi_vault"], ["vault_*"]),
+    "git": (git.COMMON_OPTIONS, ["git"], ["flux_files", "git_*"]),
+}
+
+ATTRIBUTES = {
+    "check_mode": {"description": "Lists what would change, and writes nothing.", "support": "full"},
+    "diff_mode": {"description": "Shows each change, with old and new values.", "support": "full"},
+    "idempotent": {"description": "A second call changes nothing.", "support": "full"},
+}
+
+
+def documented(options: dict[str, Any]) -> dict[str, Any]:
+    def one(spec: dict[str, Any]) -> dict[str, Any]:
+        kept = {
+            key: spec[key]
+            for key in ("description", "type", "elements", "required", "default", "choices", "aliases")
+            if key in spec
+        }
+        return kept | ({"suboptions": documented(spec["options"])} if "options" in spec else {})
+
+    return {name: one(spec) for name, spec in options.items()}
+
+
+def files() -> Iterator[tuple[Path, str]]:
+    for family, (common, requirements, patterns) in FAMILIES.items():
+        # Each module documents `part` itself, since one of them does not require it.
+        shared = {name: spec for name, spec in common.items() if name != "part"}
+        fragment = dump({"options": documented(shared), "attributes": ATTRIBUTES, "requirements": requirements})
+        yield (
+            ROOT / f"plugins/doc_fragments/{family}.py",
+            f'# {NOTICE}\n\n\nclass ModuleDocFragment:\n    DOCUMENTATION = r"""\n{fragment}"""\n',
+        )
+        for pattern in patterns:
+            yield from module_pages(family, shared, sorted(ROOT.glob(f"plugins/modules/{pattern}.py")))
+
+
+def module_pages(family: str, shared: dict[str, Any], paths: list[Path]) -> Iterator[tuple[Path, str]]:
+    for path in paths:
+        operation = importlib.import_module(f"{PLUGINS}.modules.{path.stem}").OPERATION
+        own = {name: spec for name, spec in operation.options.items() if name not in shared}
+        documentation = {
+            "module": path.stem,
+            "short_description": operation.summary,
+            **CREDITS,
+            "description": list(operation.description),
+            "extends_documentation_fragment": [f"groundwork.platform.{family}"],
+            "options": documented(own),
+        }
+        text = path.read_text()
+        for name, data in (("DOCUMENTATION", documentation), ("RETURN", operation.returns)):
+            old = re.search(rf'^{name} = r""".*?^"""', text, re.MULTILINE | re.DOTALL)
+            assert old, f"{path} has no {name}"
+            text = text.replace(old.group(), f'{name} = r"""\n# {NOTICE}\n{dump(data)}"""')
+        yield path, text

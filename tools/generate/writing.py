@@ -1,0 +1,24 @@
+"""What all generated files share."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+ROOT = Path(__file__).parents[2]
+NOTICE = "Written by `make generate`. Change the declaration, not this."
+CREDITS = {"version_added": "0.1.0", "author": "The groundwork.platform maintainers"}
+
+
+class IndentingDumper(yaml.SafeDumper):
+    """Lists are indented and nothing is aliased, as ansible-lint and ansible-doc want."""
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def dump(data: Any) -> str:
+    return yaml.dump(data, Dumper=IndentingDumper, sort_keys=False, width=100)
