@@ -2,26 +2,45 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: app_platform_basics
-  short_description: The options of kube_objects, for what comes before the releases
+  short_description: The namespaces, quotas, rights and Secrets that come before the releases
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The options of kube_objects, for what comes before the releases.
+    - From the settings of the role C(app_platform), it works out the namespaces, quotas, rights and Secrets
+      that come before the releases. It calls no server.
   positional: facts, secrets
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(app_platform) in the C(settings) of M(groundwork.platform.read_inputs).
+        Those of a destroy only identify the stack, and give an empty mapping unless the return value
+        says otherwise.
       type: dict
+      required: true
     facts:
-      description: What the stack's role has found out so far.
+      description: What is known so far. C(cluster) is the C(facts) of M(groundwork.platform.kube_cluster_info),
+        C(aws_eks) is from P(groundwork.platform.aws_eks_platform#filter), and C(stacks) lists the host's
+        stacks. Each may be left out.
       type: dict
+      required: true
     secrets:
-      description: The input C(secrets), from P(groundwork.platform.secret_input#lookup).
+      description: The stack's C(secrets), from P(groundwork.platform.secret_input#lookup). The result
+        then holds them in clear.
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.app_platform_basics(facts, secrets) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host eks of inventories/demo.
+  # `inputs` is the result of read_inputs.
+  - name: Look at the namespaces, quotas, rights and Secrets that come before the releases
+    vars:
+      wanted: >-
+        {{ inputs.settings.app_platform | groundwork.platform.app_platform_basics({},
+        lookup('groundwork.platform.secret_input', 'app_platform', 'secrets')) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.objects | selectattr('kind', '==', 'Namespace') | map(attribute='metadata.name') }}"
+  # => ["istio-system", "ingress-general-system", "kiali-system", "argo-workflows-system"]
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - Options for M(groundwork.platform.kube_objects).
+      - C(objects), and C(ready) for the quotas.
     type: dict

@@ -2,23 +2,40 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: app_platform_results
-  short_description: The outputs
+  short_description: The outputs of the stack app_platform
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The outputs.
+    - From the settings of the role C(app_platform), it works out the outputs of the stack app_platform.
+      It calls no server.
   positional: facts
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(app_platform) in the C(settings) of M(groundwork.platform.read_inputs).
+        Those of a destroy only identify the stack, and give an empty mapping unless the return value
+        says otherwise.
       type: dict
+      required: true
     facts:
-      description: What the stack's role has found out so far.
+      description: What is known so far. C(cluster) is the C(facts) of M(groundwork.platform.kube_cluster_info),
+        C(aws_eks) is from P(groundwork.platform.aws_eks_platform#filter), and C(stacks) lists the host's
+        stacks. Each may be left out.
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.app_platform_results(facts) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host eks of inventories/demo, after the role app_platform.
+  # `inputs` is the result of read_inputs.
+  - name: Look at the outputs of the stack app_platform
+    vars:
+      wanted: >-
+        {{ inputs.settings.app_platform | groundwork.platform.app_platform_results({}) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.kiali_url }}"
+  # => "https://kiali.apps.example.test"
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - C(ingress_domain), C(ingress_address), C(gateways), C(kiali_url), C(argo_workflows_url), C(load_balancer),
+        C(openshift).
+      - Secrets are masked. The page of the role C(app_platform) describes each.
     type: dict

@@ -2,29 +2,46 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: aws_eks_postgres
-  short_description: The options of aws_postgres
+  short_description: The cluster's PostgreSQL servers
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The options of aws_postgres.
+    - From the settings of the role C(aws_eks), it works out the cluster's PostgreSQL servers. It calls
+      no server.
   positional: facts, network, secrets
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(aws_eks) in the C(settings) of M(groundwork.platform.read_inputs). Those
+        of a destroy only identify the stack, and give an empty mapping unless the return value says otherwise.
       type: dict
+      required: true
     facts:
-      description: What the stack's role has found out so far.
+      description: The C(facts) of M(groundwork.platform.aws_network_info).
       type: dict
+      required: true
     network:
-      description: The C(resources) of the network.
+      description: The C(resources) of M(groundwork.platform.aws_network).
       type: dict
+      required: true
     secrets:
-      description: The input C(secrets), from P(groundwork.platform.secret_input#lookup).
+      description: The stack's C(secrets), from P(groundwork.platform.secret_input#lookup). The result
+        then holds them in clear.
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.aws_eks_postgres(facts, network, secrets) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host eks of inventories/demo, after the role aws_eks.
+  # `inputs` is the result of read_inputs. `account` is the result of aws_network_info.
+  - name: Look at the cluster's PostgreSQL servers
+    vars:
+      wanted: >-
+        {{ inputs.settings.aws_eks | groundwork.platform.aws_eks_postgres(account.facts,
+        aws_network_result.resources, lookup('groundwork.platform.secret_input', 'aws_eks', 'secrets')) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.servers | map(attribute='name') }}"
+  # => ["tour-default-pgsql"]
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - Options for M(groundwork.platform.aws_postgres).
+      - C(servers), one for each entry of the input C(postgres_servers).
     type: dict

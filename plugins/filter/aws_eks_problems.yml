@@ -2,23 +2,35 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: aws_eks_problems
-  short_description: What a look at the account shows to be wrong with the inputs, and notes for the plan
+  short_description: Where the inputs don't fit the account's zones, VPC, roles or keys
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - What a look at the account shows to be wrong with the inputs, and notes for the plan.
+    - From the settings of the role C(aws_eks), it works out where the inputs don't fit the account's
+      zones, VPC, roles or keys. It calls no server.
   positional: facts
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(aws_eks) in the C(settings) of M(groundwork.platform.read_inputs). Those
+        of a destroy only identify the stack, and give an empty mapping unless the return value says otherwise.
       type: dict
+      required: true
     facts:
-      description: What the stack's role has found out so far.
+      description: The C(facts) of M(groundwork.platform.aws_network_info).
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.aws_eks_problems(facts) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host eks of inventories/demo.
+  # `inputs` is the result of read_inputs. `account` is the result of aws_network_info.
+  - name: Look at where the inputs don't fit the account's zones, VPC, roles or keys
+    vars:
+      wanted: >-
+        {{ inputs.settings.aws_eks | groundwork.platform.aws_eks_problems(account.facts) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.refusals }}"
+  # => []
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - C(refusals) and C(notes), as lines for M(groundwork.platform.show_plan), and an empty C(changes).
     type: dict

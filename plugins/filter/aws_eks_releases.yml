@@ -2,33 +2,51 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: aws_eks_releases
-  short_description: The options of helm_releases, for the add-ons that come as charts
+  short_description: The add-ons that come as charts, with their values
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The options of helm_releases, for the add-ons that come as charts.
+    - From the settings of the role C(aws_eks), it works out the add-ons that come as charts, with their
+      values. It calls no server.
   positional: facts, network, cluster, secrets
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(aws_eks) in the C(settings) of M(groundwork.platform.read_inputs). Those
+        of a destroy only identify the stack, and give an empty mapping unless the return value says otherwise.
       type: dict
+      required: true
     facts:
-      description: What the stack's role has found out so far.
+      description: The C(facts) of M(groundwork.platform.aws_network_info).
       type: dict
+      required: true
     network:
-      description: The C(resources) of the network.
+      description: The C(resources) of M(groundwork.platform.aws_network).
       type: dict
+      required: true
     cluster:
-      description: The result of M(groundwork.platform.eks_cluster).
+      description: The whole result of M(groundwork.platform.eks_cluster).
       type: dict
+      required: true
     secrets:
-      description: The input C(secrets), from P(groundwork.platform.secret_input#lookup).
+      description: The stack's C(secrets), from P(groundwork.platform.secret_input#lookup). The result
+        then holds them in clear.
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.aws_eks_releases(facts, network, cluster, secrets)
-  }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host eks of inventories/demo, after the role aws_eks.
+  # `inputs` is the result of read_inputs. `account` is the result of aws_network_info.
+  - name: Look at the add-ons that come as charts, with their values
+    vars:
+      wanted: >-
+        {{ inputs.settings.aws_eks | groundwork.platform.aws_eks_releases(account.facts,
+        aws_network_result.resources, eks_cluster_result, lookup('groundwork.platform.secret_input',
+        'aws_eks', 'secrets')) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.releases | map(attribute='name') }}"
+  # => ["cluster-autoscaler", "metrics-server"]
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - Options for M(groundwork.platform.helm_releases).
+      - C(releases). It is empty if the run may leave the inside of the cluster alone.
     type: dict

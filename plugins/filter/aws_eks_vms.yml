@@ -2,29 +2,45 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: aws_eks_vms
-  short_description: The options of aws_instances
+  short_description: The NFS server and the jump VM, with the scripts of their first boot
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The options of aws_instances.
+    - From the settings of the role C(aws_eks), it works out the NFS server and the jump VM, with the
+      scripts of their first boot. It calls no server.
   positional: facts, network, storage
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(aws_eks) in the C(settings) of M(groundwork.platform.read_inputs). Those
+        of a destroy only identify the stack, and give an empty mapping unless the return value says otherwise.
       type: dict
+      required: true
     facts:
-      description: What the stack's role has found out so far.
+      description: The C(facts) of M(groundwork.platform.aws_network_info).
       type: dict
+      required: true
     network:
-      description: The C(resources) of the network.
+      description: The C(resources) of M(groundwork.platform.aws_network).
       type: dict
+      required: true
     storage:
-      description: The C(resources) of the storage.
+      description: The C(resources) of M(groundwork.platform.aws_storage).
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.aws_eks_vms(facts, network, storage) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host eks of inventories/demo, after the role aws_eks.
+  # `inputs` is the result of read_inputs. `account` is the result of aws_network_info.
+  - name: Look at the NFS server and the jump VM, with the scripts of their first boot
+    vars:
+      wanted: >-
+        {{ inputs.settings.aws_eks | groundwork.platform.aws_eks_vms(account.facts,
+        aws_network_result.resources, aws_storage_result.resources) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.instances | map(attribute='name') }}"
+  # => ["tour-jump-vm"]
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - Options for M(groundwork.platform.aws_instances).
+      - C(instances), with the keys C(nfs) and C(jump) where the inputs ask for them.
     type: dict

@@ -2,26 +2,45 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: ipa_releases
-  short_description: The options of helm_releases
+  short_description: The operators and prerequisites that Helm installs, with their values
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The options of helm_releases.
+    - From the settings of the role C(ipa), it works out the operators and prerequisites that Helm installs,
+      with their values. It calls no server.
   positional: facts, secrets
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(ipa) in the C(settings) of M(groundwork.platform.read_inputs). Those of
+        a destroy only identify the stack, and give an empty mapping unless the return value says otherwise.
       type: dict
+      required: true
     facts:
-      description: What the stack's role has found out so far.
+      description: What is known so far. C(cluster) is from P(groundwork.platform.aws_eks_platform#filter),
+        C(vault) is the C(values) of M(groundwork.platform.vault_secrets), C(backups), C(storage) and
+        C(edge) are those parts' C(resources), and C(server) is the API's URL. Later parts add C(zone),
+        C(copies), C(in_argo_cd) and C(generated).
       type: dict
+      required: true
     secrets:
-      description: The input C(secrets), from P(groundwork.platform.secret_input#lookup).
+      description: The stack's C(secrets), from P(groundwork.platform.secret_input#lookup). The result
+        then holds them in clear.
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.ipa_releases(facts, secrets) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host eks of inventories/demo.
+  # `inputs` is the result of read_inputs.
+  - name: Look at the operators and prerequisites that Helm installs, with their values
+    vars:
+      wanted: >-
+        {{ inputs.settings.ipa | groundwork.platform.ipa_releases({'vault': {'zerossl': {'EAB_KID': 'id',
+        'EAB_HMAC_KEY': 'key'}}}, lookup('groundwork.platform.secret_input', 'ipa', 'secrets')) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.releases | map(attribute='name') }}"
+  # => ["ipa-vso", "external-secrets", "ipa-crds", "ipa-pre-reqs"]
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - Options for M(groundwork.platform.helm_releases).
+      - C(releases), each with what it needs and when it is ready.
     type: dict

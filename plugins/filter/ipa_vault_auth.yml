@@ -2,23 +2,40 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: ipa_vault_auth
-  short_description: The options of vault_kubernetes_auth
+  short_description: The secrets operator's login to Vault
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The options of vault_kubernetes_auth.
+    - From the settings of the role C(ipa), it works out the secrets operator's login to Vault. It calls
+      no server.
   positional: facts
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(ipa) in the C(settings) of M(groundwork.platform.read_inputs). Those of
+        a destroy only identify the stack, and give an empty mapping unless the return value says otherwise.
       type: dict
+      required: true
     facts:
-      description: What the stack's role has found out so far.
+      description: What is known so far. C(cluster) is from P(groundwork.platform.aws_eks_platform#filter),
+        C(vault) is the C(values) of M(groundwork.platform.vault_secrets), C(backups), C(storage) and
+        C(edge) are those parts' C(resources), and C(server) is the API's URL. Later parts add C(zone),
+        C(copies), C(in_argo_cd) and C(generated).
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.ipa_vault_auth(facts) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host eks of inventories/demo.
+  # `inputs` is the result of read_inputs.
+  - name: Look at the secrets operator's login to Vault
+    vars:
+      wanted: >-
+        {{ inputs.settings.ipa | groundwork.platform.ipa_vault_auth({}) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.name }}"
+  # => "tour-us-east-1-tour"
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - Options for M(groundwork.platform.vault_kubernetes_auth).
+      - C(name), C(enabled), C(kubernetes_host), C(reviewer), C(policy) and C(role). For a destroy, the
+        first two.
     type: dict

@@ -2,19 +2,33 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: oci_openshift_image
-  short_description: The nodes' image, without its secret source URI
+  short_description: The nodes' image, without its secret URL
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The nodes' image, without its secret source URI.
+    - From the settings of the role C(oci_openshift), it works out the nodes' image, without its secret
+      URL. It calls no server.
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(oci_openshift) in the C(settings) of M(groundwork.platform.read_inputs).
+        Those of a destroy only identify the stack, and give an empty mapping unless the return value
+        says otherwise.
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.oci_openshift_image }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host openshift of inventories/demo.
+  # `inputs` is the result of read_inputs.
+  - name: Look at the nodes' image, without its secret URL
+    vars:
+      wanted: >-
+        {{ inputs.settings.oci_openshift | groundwork.platform.oci_openshift_image }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.name }}"
+  # => "tour"
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - Options for M(groundwork.platform.oci_image).
+      - C(name) and C(shapes), and by the inputs C(image_id), C(source_object), C(second) or C(enabled).
+        For the role C(oci_image) it adds C(first_defined_tags), and for a local image C(file) and C(auth).
     type: dict

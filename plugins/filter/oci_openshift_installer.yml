@@ -2,23 +2,38 @@
 # Written by `make generate`. Change the declaration, not this.
 DOCUMENTATION:
   name: oci_openshift_installer
-  short_description: The installer's configuration, without the pull secret
+  short_description: The configuration of OpenShift's installer, without the pull secret
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The installer's configuration, without the pull secret.
+    - From the settings of the role C(oci_openshift), it works out the configuration of OpenShift's installer,
+      without the pull secret. It calls no server.
   positional: network
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(oci_openshift) in the C(settings) of M(groundwork.platform.read_inputs).
+        Those of a destroy only identify the stack, and give an empty mapping unless the return value
+        says otherwise.
       type: dict
+      required: true
     network:
-      description: The C(resources) of the network.
+      description: The C(resources) of M(groundwork.platform.oci_network).
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.oci_openshift_installer(network) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host openshift of inventories/demo, after the role oci_openshift.
+  # `inputs` is the result of read_inputs.
+  - name: Look at the configuration of OpenShift's installer, without the pull secret
+    vars:
+      wanted: >-
+        {{ inputs.settings.oci_openshift |
+        groundwork.platform.oci_openshift_installer(oci_network_result.resources) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.install_config.baseDomain }}"
+  # => "lab.example.org"
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - The option C(wanted) of M(groundwork.platform.save_installer_files), with C(install_config), C(agent_config),
+        the drivers' C(secrets) and C(manifests_dir).
     type: dict

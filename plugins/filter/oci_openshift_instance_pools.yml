@@ -6,26 +6,43 @@ DOCUMENTATION:
   version_added: 0.1.0
   author: The groundwork.platform maintainers
   description:
-    - The pools of control plane and compute nodes.
+    - From the settings of the role C(oci_openshift), it works out the pools of control plane and compute
+      nodes. It calls no server.
   positional: network, balancers, images
   options:
     _input:
-      description: The stack's settings, from M(groundwork.platform.read_inputs).
+      description: The entry C(oci_openshift) in the C(settings) of M(groundwork.platform.read_inputs).
+        Those of a destroy only identify the stack, and give an empty mapping unless the return value
+        says otherwise.
       type: dict
+      required: true
     network:
-      description: The C(resources) of the network.
+      description: The C(resources) of M(groundwork.platform.oci_network).
       type: dict
+      required: true
     balancers:
-      description: The C(resources) of the balancers.
+      description: The C(resources) of M(groundwork.platform.oci_load_balancers).
       type: dict
+      required: true
     images:
-      description: The C(resources) of the images.
+      description: The C(resources) of M(groundwork.platform.oci_image).
       type: dict
-EXAMPLES: 'wanted: "{{ settings | groundwork.platform.oci_openshift_instance_pools(network, balancers,
-  images) }}"
-
-  '
+      required: true
+EXAMPLES: |
+  # For the host openshift of inventories/demo, after the role oci_openshift.
+  # `inputs` is the result of read_inputs.
+  - name: Look at the pools of control plane and compute nodes
+    vars:
+      wanted: >-
+        {{ inputs.settings.oci_openshift |
+        groundwork.platform.oci_openshift_instance_pools(oci_network_result.resources,
+        oci_load_balancers_result.resources, oci_image_result.resources) }}
+    ansible.builtin.debug:
+      msg: "{{ wanted.pools | items2dict('key', 'size') }}"
+  # => {"control_plane": 3, "compute": 2}
 RETURN:
   _value:
-    description: Plain data. For a destroy it is empty, or nearly.
+    description:
+      - Options for M(groundwork.platform.oci_instance_pools).
+      - C(pools), which is empty until there is an image, and C(may_lack).
     type: dict

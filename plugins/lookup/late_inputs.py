@@ -12,19 +12,28 @@ description:
   - In a plan, a value that depends on what is not made yet is V((known after apply\)).
 options:
   _terms:
-    description: The stack, what the earlier stacks have handed over so far, and the pass.
+    description:
+      - The stack, what the earlier stacks have handed over so far, and the pass (V(plan), V(apply) or V(prune)).
+      - With an empty mapping for the second, the facts C(STACK_outputs) are used, and their secrets can't be.
     type: list
     elements: raw
     required: true
 """
 
 EXAMPLES = r"""
-- name: Store the variables
-  groundwork.platform.flux_objects:
-    owner: example
-    part: objects
-    config_maps:
-      variables: "{{ lookup('groundwork.platform.late_inputs', 'flux', {}, 'plan').cluster_variables }}"
+- name: Store Flux's variables, after the role app_platform has run
+  vars:
+    flux_cluster_variables:
+      ADDRESS: "{{ app_platform_outputs.ingress_address }}"
+  groundwork.platform.kube_objects:
+    owner: shop
+    part: variables
+    kubeconfig: "{{ kubeconfig }}"
+    objects:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: variables, namespace: default}
+        data: "{{ lookup('groundwork.platform.late_inputs', 'flux', {}, 'apply').cluster_variables }}"
 """
 
 RETURN = r"""

@@ -19,7 +19,7 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Import the image
+- name: Import the image that oci_openshift_image_source_uri names
   groundwork.platform.oci_image:
     owner: example
     part: image

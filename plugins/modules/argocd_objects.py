@@ -75,14 +75,14 @@ EXAMPLES = r"""
     owner: shop
     part: argocd
     kubeconfig: "{{ argocd_kubeconfig }}"
-    namespace: argocd
+    namespace: argo
     objects:
       - apiVersion: argoproj.io/v1alpha1
         kind: Application
         metadata: {name: shop}
         spec:
           project: default
-          source: {repoURL: "https://git.example.com/deployments.git", path: shop, targetRevision: main}
+          source: {repoURL: "{{ repository_url }}", path: clusters/shop, targetRevision: main}
           destination: {name: in-cluster, namespace: shop}
           syncPolicy: {automated: {prune: true}}
 """
@@ -107,7 +107,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder.
   returned: success
 refusals:
   type: list

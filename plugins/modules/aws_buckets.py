@@ -93,7 +93,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. C(key/KEY) and C(bucket/KEY) also have an C(arn).
   returned: success
 refusals:
   type: list

@@ -50,7 +50,7 @@ options:
         description: An access key's id.
         type: str
       secret_key:
-        description: Its secret.
+        description: That access key's secret.
         type: str
       session_token:
         description: The token of temporary keys.
@@ -60,7 +60,7 @@ options:
     type: dict
     suboptions:
       name:
-        description: Its domain.
+        description: The domain whose certificates it limits.
         type: str
         required: true
       issuers:
@@ -127,7 +127,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. C(certificate) and C(web_acl) also have an C(arn).
   returned: success
 refusals:
   type: list

@@ -72,16 +72,16 @@ options:
         type: str
         required: true
       root_disk:
-        description: Its root disk.
+        description: The EBS volume that it boots from.
         type: dict
         required: true
         suboptions:
           type:
-            description: The volume's type.
+            description: Its EBS volume type.
             type: str
             default: gp3
           size:
-            description: In GiB.
+            description: Its size, in GiB.
             type: int
             required: true
           iops:
@@ -111,15 +111,15 @@ options:
         default: []
         suboptions:
           device:
-            description: Such as V(/dev/sdd).
+            description: Where it is attached, such as V(/dev/sdd).
             type: str
             required: true
           type:
-            description: The volume's type.
+            description: Its EBS volume type.
             type: str
             default: gp3
           size:
-            description: In GiB.
+            description: Its size, in GiB.
             type: int
             required: true
           iops:
@@ -181,7 +181,9 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. An instance, C(KEY), also has its C(private_ip) and C(private_dns), and C(KEY/address)
+    its C(public_ip).
   returned: success
 refusals:
   type: list

@@ -30,7 +30,7 @@ options:
         type: str
         required: true
       cidr:
-        description: Its block.
+        description: Its IPv4 block. It can't be changed.
         type: str
         required: true
   vpc_id:
@@ -50,7 +50,7 @@ options:
         type: str
         required: true
       cidr:
-        description: Its block.
+        description: Its IPv4 block, within the VPC's.
         type: str
         required: true
       zone:
@@ -116,11 +116,11 @@ options:
         type: str
         required: true
       description:
-        description: Set at creation only.
+        description: The group's description, which is set at creation only.
         type: str
         required: true
       rules:
-        description: Our rules.
+        description: Its rules. One of ours that leaves the list is removed.
         type: list
         elements: dict
         default: []
@@ -133,7 +133,7 @@ options:
               - ingress
               - egress
           protocol:
-            description: Its protocol.
+            description: The IP protocol that it lets pass.
             type: str
             default: tcp
             choices:
@@ -150,7 +150,7 @@ options:
             type: str
             required: true
           description:
-            description: What it is for.
+            description: The rule's description, to which our mark is added.
             type: str
             default: ''
       tags:
@@ -158,7 +158,7 @@ options:
         type: dict
         default: {}
   endpoints:
-    description: VPC endpoints.
+    description: VPC endpoints, by which AWS's services are reached without a NAT gateway.
     type: list
     elements: dict
     suboptions:
@@ -171,7 +171,7 @@ options:
         type: str
         required: true
       type:
-        description: Its type.
+        description: An interface in each subnet, or a route in each table.
         type: str
         default: Interface
         choices:
@@ -250,7 +250,9 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. The keys include C(vpc), C(subnet/KEY), C(route_table/KEY) and C(security_group/KEY).
+    C(address/nat) also has the NAT gateway's C(public_ip).
   returned: success
 refusals:
   type: list

@@ -15,7 +15,7 @@ extends_documentation_fragment:
   - groundwork.platform.aws
 options:
   part:
-    description: Not used.
+    description: Ignored, so that C(module_defaults) can give it to the whole group.
     type: str
   vpc_id:
     description: A VPC to describe, with what is in it.

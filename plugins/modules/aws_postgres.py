@@ -48,7 +48,7 @@ options:
         type: bool
         default: false
       instance_type:
-        description: Its class.
+        description: Its class, such as V(db.m6idn.xlarge).
         type: str
         required: true
       storage_size:
@@ -73,7 +73,7 @@ options:
         description: Without it, a new server gets a generated one, and an old one keeps its own.
         type: str
       port:
-        description: A change restarts it.
+        description: Its port. A change restarts it.
         type: int
         default: 5432
       subnets:
@@ -167,7 +167,9 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. A server, C(KEY), also has its C(address). C(KEY/password) is its secret in Secrets
+    Manager.
   returned: success
 refusals:
   type: list

@@ -34,7 +34,7 @@ options:
         type: str
         required: true
       document:
-        description: Its document.
+        description: The IAM policy document.
         type: dict
         required: true
       roles:
@@ -81,7 +81,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. Each policy also has an C(arn).
   returned: success
 refusals:
   type: list

@@ -23,7 +23,7 @@ options:
     type: str
     required: true
   efs:
-    description: EFS file systems.
+    description: EFS file systems, each with its mount targets and access points.
     type: list
     elements: dict
     suboptions:
@@ -53,14 +53,14 @@ options:
         type: list
         elements: str
       performance_mode:
-        description: It can't be changed.
+        description: Its performance mode. It can't be changed.
         type: str
         default: generalPurpose
         choices:
           - generalPurpose
           - maxIO
       throughput_mode:
-        description: Its throughput's mode.
+        description: How its throughput is set and billed.
         type: str
         default: bursting
         choices:
@@ -113,7 +113,7 @@ options:
         type: str
         required: true
       deployment_type:
-        description: It can't be changed.
+        description: In one zone or two. It can't be changed.
         type: str
         default: SINGLE_AZ_1
         choices:
@@ -139,7 +139,7 @@ options:
         type: int
         required: true
       throughput:
-        description: In MB/s.
+        description: Its throughput, in MB/s.
         type: int
         required: true
       kms_key:
@@ -207,7 +207,7 @@ options:
         description: In MB/s for each TiB. A persistent one needs it.
         type: int
       deployment_type:
-        description: It can't be changed.
+        description: Scratch or persistent. It can't be changed.
         type: str
         default: PERSISTENT_1
         choices:
@@ -229,7 +229,7 @@ options:
         type: str
         required: true
       document:
-        description: Its document.
+        description: The IAM policy document.
         type: dict
         required: true
   final_backup:
@@ -269,7 +269,9 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. C(efs/KEY) also has an C(arn) and the C(endpoint) to mount, and ONTAP's storage
+    VM an C(endpoint). C(lustre/KEY) has C(arn), C(dns_name), C(mount_name), C(subnet) and C(security_group).
   returned: success
 refusals:
   type: list

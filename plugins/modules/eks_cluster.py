@@ -29,14 +29,14 @@ options:
     type: dict
     suboptions:
       name:
-        description: Its name.
+        description: The cluster's name.
         type: str
         required: true
       version:
         description: Its Kubernetes, in quotes. Without it, a new cluster gets 1.34 and is never upgraded.
         type: str
       role:
-        description: A role's key or ARN.
+        description: 'The role that it runs as: a key in O(roles), or an ARN.'
         type: str
         required: true
       vpc_id:
@@ -86,7 +86,7 @@ options:
           - controllerManager
           - scheduler
       log_retention_days:
-        description: For how long.
+        description: How many days the log group keeps them.
         type: int
         default: 90
       secrets_kms_key:
@@ -109,7 +109,7 @@ options:
     default: []
     suboptions:
       principal:
-        description: The ARN.
+        description: The ARN of the role or user.
         type: str
         required: true
       groups:
@@ -118,13 +118,13 @@ options:
         elements: str
         default: []
       policies:
-        description: Its access policies.
+        description: The EKS access policies that it is given.
         type: list
         elements: dict
         default: []
         suboptions:
           name:
-            description: Such as V(AmazonEKSViewPolicy).
+            description: The policy's name, such as V(AmazonEKSViewPolicy).
             type: str
             required: true
           namespaces:
@@ -147,7 +147,7 @@ options:
         type: str
         required: true
       name:
-        description: Its name.
+        description: The role's name, which is unique in the account.
         type: str
         required: true
       service:
@@ -175,11 +175,11 @@ options:
         type: dict
         suboptions:
           name:
-            description: Its name.
+            description: The policy's name.
             type: str
             required: true
           document:
-            description: Its document.
+            description: The IAM policy document.
             type: dict
             required: true
       tags:
@@ -196,7 +196,7 @@ options:
         type: str
         required: true
       instance_type:
-        description: The nodes' type.
+        description: The nodes' EC2 type, such as V(m6in.xlarge).
         type: str
         required: true
       other_instance_types:
@@ -221,7 +221,7 @@ options:
         description: Their image family. Without it, a new group gets AL2023_x86_64_STANDARD.
         type: str
       role:
-        description: A role's key or ARN.
+        description: 'The role that it runs as: a key in O(roles), or an ARN.'
         type: str
         required: true
       subnets:
@@ -261,15 +261,15 @@ options:
         default: []
         suboptions:
           key:
-            description: Its key.
+            description: The key that a toleration must match.
             type: str
             required: true
           value:
-            description: Its value.
+            description: The value that a toleration must match.
             type: str
             default: ''
           effect:
-            description: Its effect.
+            description: What happens to pods that don't tolerate it.
             type: str
             required: true
             choices:
@@ -277,16 +277,16 @@ options:
               - NoExecute
               - PreferNoSchedule
       disk:
-        description: The nodes' disk.
+        description: The EBS volume that each node boots from.
         type: dict
         required: true
         suboptions:
           type:
-            description: The volume's type.
+            description: Its EBS volume type.
             type: str
             default: gp3
           size:
-            description: In GiB.
+            description: Its size, in GiB.
             type: int
             required: true
           iops:
@@ -304,14 +304,14 @@ options:
         type: dict
         suboptions:
           endpoint:
-            description: Whether it answers.
+            description: Whether the service answers.
             type: str
             default: enabled
             choices:
               - enabled
               - disabled
           tokens:
-            description: Its sessions.
+            description: V(required) allows only IMDSv2.
             type: str
             default: required
             choices:
@@ -340,14 +340,14 @@ options:
     elements: dict
     suboptions:
       name:
-        description: As EKS calls it.
+        description: Its name in EKS, such as V(coredns).
         type: str
         required: true
       version:
         description: Without it, EKS's default is installed, and kept for as long as it fits.
         type: str
       role:
-        description: A role's key or ARN.
+        description: 'The role that it runs as: a key in O(roles), or an ARN.'
         type: str
   api_is_being_opened:
     description: Say that another task's plan changes who may reach the API. If it does not answer now,
@@ -423,7 +423,9 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. C(control_plane) also has its C(arn), C(endpoint), C(certificate_authority), C(issuer)
+    and C(security_group), and C(role/KEY) its C(arn).
   returned: success
 refusals:
   type: list

@@ -86,11 +86,11 @@ options:
     type: dict
     suboptions:
       name:
-        description: Its name.
+        description: The ConfigMap's name.
         type: str
         required: true
       data:
-        description: Its other keys.
+        description: Its data, beside those two keys.
         type: dict
         default: {}
   fallback_storage_class:
@@ -129,7 +129,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder.
   returned: success
 refusals:
   type: list

@@ -15,11 +15,15 @@ options:
     type: str
     required: true
   sources:
-    description: From the filter P(groundwork.platform.aws_eks_secrets#filter). With no cluster, the files are removed.
+    description:
+      - What the filter P(groundwork.platform.aws_eks_secrets#filter) gives. With no C(cluster), the files are removed.
+      - The kubeconfig runs C(command) with C(variables), or holds the token of C(account), which is read through
+        C(kubeconfig). It is also written to C(copy).
+      - Each of C(passwords) names a C(secret) in Secrets Manager, and its C(path) in O(outputs).
     type: dict
     required: true
   outputs:
-    description: The outputs, with their secrets masked.
+    description: The outputs, with their secrets masked. If C(kube_config) is null, no kubeconfig is written.
     type: dict
     required: true
   sign_in:
@@ -33,12 +37,17 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Write the kubeconfig
+- name: Write a kubeconfig that signs in through the AWS CLI, with the result of eks_cluster
   groundwork.platform.eks_secrets:
     sign_in: {region: us-east-1}
     directory: artifacts
-    sources: "{{ settings | groundwork.platform.aws_eks_secrets(cluster, storage.resources, postgres.resources) }}"
-    outputs: "{{ outputs }}"
+    sources:
+      cluster: "{{ cluster.resources.control_plane }}"
+      command: [aws, eks, get-token, --region, us-east-1, --cluster-name, shop]
+      variables: {}
+      copy: shop.kubeconfig
+      passwords: []
+    outputs: {kube_config: (secret)}
     wait_timeout: 60
 """
 

@@ -118,8 +118,10 @@ EXAMPLES = r"""
   groundwork.platform.flux_files:
     owner: shop
     part: git
-    url: ssh://git@git.example.com/fleet.git
-    path: clusters/shop
+    url: "{{ repository_url }}"
+    ssh_key_file: "{{ deploy_key_file }}"
+    known_hosts_file: "{{ known_hosts_file }}"
+    path: fleet/shop
   register: files
 """
 
@@ -143,7 +145,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder.
   returned: success
 refusals:
   type: list

@@ -35,11 +35,11 @@ options:
     elements: dict
     suboptions:
       path:
-        description: Under O(directory).
+        description: The file's path under O(directory).
         type: str
         required: true
       content:
-        description: Its text.
+        description: The file's text.
         type: raw
         required: true
       once:
@@ -123,7 +123,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder.
   returned: success
 refusals:
   type: list

@@ -37,7 +37,7 @@ options:
         type: str
         required: true
       namespace:
-        description: Its namespace.
+        description: The namespace that it is installed in.
         type: str
         required: true
       chart:
@@ -221,7 +221,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. A release, C(NAMESPACE/NAME), also has its C(chart), C(version) and C(revision).
   returned: success
 refusals:
   type: list

@@ -17,6 +17,10 @@ options:
 """
 
 EXAMPLES = r"""
+- name: Begin the record
+  groundwork.platform.read_inputs:
+    groups: "{{ group_names }}"
+
 - name: Keep the record
   groundwork.platform.keep_record:
     directory: artifacts
@@ -24,7 +28,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 path:
-  description: The file.
+  description: The C(records.jsonl) that was added to.
   type: str
   returned: success
 """

@@ -15,7 +15,7 @@ extends_documentation_fragment:
   - groundwork.platform.kube
 options:
   part:
-    description: Not used.
+    description: Ignored, so that C(module_defaults) can give it to the whole group.
     type: str
   resources:
     description: Custom resources to ask for, such as certificates.cert-manager.io.

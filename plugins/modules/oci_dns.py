@@ -35,12 +35,12 @@ options:
     description: The VCN that must resolve a private zone. An existing zone's view is attached to it.
     type: str
   records:
-    description: A records.
+    description: The zone's A records that are ours.
     type: list
     elements: dict
     suboptions:
       name:
-        description: Relative to O(zone).
+        description: Its name, relative to O(zone).
         type: str
         required: true
       addresses:
@@ -49,7 +49,7 @@ options:
         elements: str
         required: true
       ttl:
-        description: In seconds.
+        description: Seconds for which it may be cached.
         type: int
         default: 3600
 """
@@ -87,7 +87,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder.
   returned: success
 refusals:
   type: list

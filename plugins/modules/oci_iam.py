@@ -26,11 +26,11 @@ options:
     elements: dict
     suboptions:
       name:
-        description: Unique in the tenancy.
+        description: Its name, which is unique in the tenancy.
         type: str
         required: true
       description:
-        description: What it is for.
+        description: The description that OCI shows for it.
         type: str
         required: true
       matching_rule:
@@ -43,11 +43,11 @@ options:
     elements: dict
     suboptions:
       name:
-        description: Unique in the tenancy.
+        description: Its name, which is unique in the tenancy.
         type: str
         required: true
       description:
-        description: What it is for.
+        description: The description that OCI shows for it.
         type: str
         required: true
       statements:
@@ -62,11 +62,11 @@ options:
     elements: dict
     suboptions:
       name:
-        description: Unique in the tenancy.
+        description: Its name, which is unique in the tenancy.
         type: str
         required: true
       description:
-        description: What it is for.
+        description: The description that OCI shows for it.
         type: str
         required: true
       statements:
@@ -113,7 +113,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder.
   returned: success
 refusals:
   type: list

@@ -50,10 +50,10 @@ options:
         type: str
         required: true
       ocpus:
-        description: For a flexible shape.
+        description: Each node's OCPUs, for a flexible shape.
         type: float
       memory_gb:
-        description: For a flexible shape.
+        description: Each node's memory, for a flexible shape.
         type: float
       boot_volume_gb:
         description: The boot volume's size.
@@ -101,7 +101,7 @@ options:
         default: []
         suboptions:
           id:
-            description: The load balancer.
+            description: The load balancer's OCID.
             type: str
             required: true
           backend_set:
@@ -170,7 +170,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder.
   returned: success
 refusals:
   type: list

@@ -61,7 +61,7 @@ options:
         required: true
         suboptions:
           name:
-            description: Its name.
+            description: The name by which listeners and pools refer to it.
             type: str
             required: true
           policy:
@@ -98,13 +98,13 @@ options:
                 type: int
                 default: 3
       listeners:
-        description: Listeners.
+        description: The ports that it listens on, each with its backend set.
         type: list
         elements: dict
         required: true
         suboptions:
           name:
-            description: Its name.
+            description: Its name, which is unique in the load balancer.
             type: str
             required: true
           port:
@@ -112,7 +112,7 @@ options:
             type: int
             required: true
           protocol:
-            description: Its protocol.
+            description: The protocol that it accepts.
             type: str
             default: TCP
             choices:
@@ -161,7 +161,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. A load balancer, C(KEY), also has its C(ip_address).
   returned: success
 refusals:
   type: list

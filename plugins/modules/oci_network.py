@@ -23,7 +23,7 @@ options:
     type: str
     required: true
   vcn:
-    description: The VCN.
+    description: A VCN to make.
     type: dict
     suboptions:
       name:
@@ -31,7 +31,7 @@ options:
         type: str
         required: true
       cidr:
-        description: An IPv4 block.
+        description: Its IPv4 block, such as V(10.0.0.0/16).
         type: str
         required: true
       dns_label:
@@ -48,17 +48,17 @@ options:
         type: str
         required: true
       subnets:
-        description: The subnets.
+        description: Its subnets that are to be checked and returned.
         type: list
         elements: dict
         default: []
         suboptions:
           name:
-            description: The end of its key.
+            description: It is returned as C(subnet/NAME).
             type: str
             required: true
           id:
-            description: Its OCID.
+            description: The subnet's OCID.
             type: str
             required: true
           public:
@@ -70,7 +70,7 @@ options:
             type: bool
             default: false
   gateways:
-    description: At most one of each type.
+    description: The VCN's gateways, at most one of each type.
     type: list
     elements: dict
     suboptions:
@@ -79,7 +79,7 @@ options:
         type: str
         required: true
       type:
-        description: Its type.
+        description: Where it leads.
         type: str
         required: true
         choices:
@@ -87,7 +87,7 @@ options:
           - nat
           - service
   route_tables:
-    description: Route tables.
+    description: Route tables, which subnets name.
     type: list
     elements: dict
     suboptions:
@@ -114,7 +114,7 @@ options:
               - nat
               - service
   security_lists:
-    description: Security lists.
+    description: Security lists, which subnets name.
     type: list
     elements: dict
     suboptions:
@@ -132,7 +132,7 @@ options:
         required: true
         suboptions:
           direction:
-            description: Which way.
+            description: Whether it lets traffic in or out.
             type: str
             default: ingress
             choices:
@@ -143,7 +143,7 @@ options:
             type: str
             required: true
           protocol:
-            description: The protocol.
+            description: The IP protocol that it lets pass.
             type: str
             default: all
             choices:
@@ -182,7 +182,7 @@ options:
         required: true
         suboptions:
           direction:
-            description: Which way.
+            description: Whether it lets traffic in or out.
             type: str
             default: ingress
             choices:
@@ -193,7 +193,7 @@ options:
             type: str
             required: true
           protocol:
-            description: The protocol.
+            description: The IP protocol that it lets pass.
             type: str
             default: all
             choices:
@@ -223,7 +223,7 @@ options:
         type: str
         required: true
       cidr:
-        description: An IPv4 block.
+        description: Its IPv4 block, such as V(10.0.0.0/16).
         type: str
         required: true
       dns_label:
@@ -287,7 +287,9 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder. C(vcn) also has its C(cidrBlocks) and C(subnet/NAME) its C(cidrBlock), each with
+    a C(compartmentId). C(gateway/nat) has its C(natIp).
   returned: success
 refusals:
   type: list

@@ -16,7 +16,7 @@ extends_documentation_fragment:
   - groundwork.platform.oci
 options:
   part:
-    description: Not used.
+    description: Ignored, so that C(module_defaults) can give it to the whole group.
     type: str
   parts:
     description: The O(part) that each module will be given, by the module's name.

@@ -22,7 +22,7 @@ options:
     type: str
     required: true
   namespace:
-    description: The tag namespace.
+    description: The tag namespace that holds O(tags).
     type: dict
     suboptions:
       name:
@@ -30,7 +30,7 @@ options:
         type: str
         required: true
       description:
-        description: What it is for.
+        description: The description that OCI shows for it.
         type: str
         required: true
   tags:
@@ -43,7 +43,7 @@ options:
         type: str
         required: true
       description:
-        description: What it is for.
+        description: The description that OCI shows for it.
         type: str
         required: true
       cost_tracking:
@@ -61,7 +61,7 @@ options:
     type: dict
     suboptions:
       namespace:
-        description: Its namespace.
+        description: The name of its namespace.
         type: str
         required: true
       name:
@@ -69,7 +69,7 @@ options:
         type: str
         required: true
       description:
-        description: What it is for.
+        description: The description that OCI shows for it.
         type: str
         required: true
       value:
@@ -117,7 +117,8 @@ matched:
   returned: success
 resources:
   type: dict
-  description: The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.
+  description: The C(id) of each wanted resource, by its key without the part. In a plan, a new one's
+    is a placeholder.
   returned: success
 refusals:
   type: list

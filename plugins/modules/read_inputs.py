@@ -25,6 +25,7 @@ EXAMPLES = r"""
 - name: Check the inputs, and call no cloud
   groundwork.platform.read_inputs:
     groups: "{{ group_names }}"
+  register: inputs
 """
 
 RETURN = r"""
@@ -42,7 +43,7 @@ has_own_cluster:
   type: bool
   returned: unless the host is left out of a destroy
 planning:
-  description: For M(groundwork.platform.show_plan).
+  description: What the plan is held against, for the option C(run) of M(groundwork.platform.show_plan).
   type: dict
   returned: unless the host is left out of a destroy
 run:

@@ -25,16 +25,21 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Write the installer's files
+- name: Write the installer's files, with the result of read_inputs
+  vars:
+    ids:
+      vcn: {id: ocid1.vcn.oc1..example}
+      subnet/public: {id: ocid1.subnet.oc1..example}
+      security_list/public: {id: ocid1.securitylist.oc1..example}
   groundwork.platform.save_installer_files:
     directory: artifacts
-    wanted: "{{ settings | groundwork.platform.oci_openshift_installer(network.resources) }}"
+    wanted: "{{ inputs.settings.oci_openshift | groundwork.platform.oci_openshift_installer(ids) }}"
     pull_secret: "{{ lookup('groundwork.platform.secret_input', 'oci_openshift', 'pull_secret') }}"
 """
 
 RETURN = r"""
 path:
-  description: The folder.
+  description: The folder to give to C(openshift-install) as C(--dir).
   type: str
   returned: success
 """

@@ -14,7 +14,7 @@ options:
     type: str
     required: true
   stack:
-    description: The stack's name.
+    description: The stack's name, which begins the file's name.
     type: str
     required: true
   owner:
@@ -45,7 +45,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 path:
-  description: The file.
+  description: The C(STACK.outputs.json) that was written or removed.
   type: str
   returned: success
 """

@@ -28,11 +28,25 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Show the plan of two parts
+- name: Plan a policy
+  groundwork.platform.oci_iam:
+    owner: shop
+    part: audit
+    phase: plan
+    compartment_id: "{{ compartment_id }}"
+    dynamic_groups: []
+    policies:
+      - name: shop_auditors
+        description: What auditors may do
+        statements:
+          - Allow group auditors to read buckets in compartment id {{ compartment_id }}
+  register: audit
+
+- name: Show the plan
   groundwork.platform.show_plan:
     stacks: [shop]
     results:
-      shop: ["{{ network }}", "{{ balancers }}"]
+      shop: ["{{ audit }}"]
 """
 
 RETURN = r"""

@@ -1,39 +1,77 @@
-"""The filters' documentation."""
+"""The filters' documentation, from their signatures and filters.yml."""
 
-from collections.abc import Iterator
+import importlib
+import inspect
+import json
+import textwrap
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
-from ansible_collections.groundwork.platform.plugins.filter import app_platform, aws_eks, flux, ipa, oci_openshift
+import yaml
 
-from .writing import CREDITS, NOTICE, ROOT, dump
+from .outputs import OUTPUTS
+from .writing import CREDITS, NOTICE, PLUGINS, ROOT, dump
 
-# The filters' arguments that are not a part's resources.
-ARGUMENTS = {
-    "facts": "What the stack's role has found out so far.",
-    "cluster": "The result of M(groundwork.platform.eks_cluster).",
-    "secrets": "The input C(secrets), from P(groundwork.platform.secret_input#lookup).",
-}
+Json = dict[str, Any]
+
+SETTINGS = (
+    "The entry C({stack}) in the C(settings) of M(groundwork.platform.read_inputs). Those of a destroy only identify"
+    " the stack, and give an empty mapping unless the return value says otherwise."
+)
+# Where the examples' variables come from.
+SOURCES = {"inputs": "read_inputs", "account": "aws_network_info"}
 
 
 def files() -> Iterator[tuple[Path, str]]:
-    for name, function in (
-        oci_openshift.FILTERS | aws_eks.FILTERS | ipa.FILTERS | app_platform.FILTERS | flux.FILTERS
-    ).items():
-        built = list(function.__annotations__)[1:-1]
-        options = {
-            "_input": {"description": "The stack's settings, from M(groundwork.platform.read_inputs).", "type": "dict"}
-        }
-        options |= {
-            part: {"description": ARGUMENTS.get(part, f"The C(resources) of the {part}."), "type": "dict"}
-            for part in built
-        }
-        summary = str(function.__doc__).splitlines()[0]
-        documentation = {"name": name, "short_description": summary.rstrip("."), **CREDITS, "description": [summary]}
-        documentation |= {"positional": ", ".join(built)} if built else {}
-        arguments = f"({', '.join(built)})" if built else ""
-        page = {
-            "DOCUMENTATION": documentation | {"options": options},
-            "EXAMPLES": f'wanted: "{{{{ settings | groundwork.platform.{name}{arguments} }}}}"\n',
-            "RETURN": {"_value": {"description": "Plain data. For a destroy it is empty, or nearly.", "type": "dict"}},
-        }
-        yield ROOT / f"plugins/filter/{name}.yml", f"---\n# {NOTICE}\n{dump(page)}"
+    for stack, said in yaml.safe_load(Path(__file__).with_suffix(".yml").read_text()).items():
+        for name, function in importlib.import_module(f"{PLUGINS}.filter.{stack}").FILTERS.items():
+            yield ROOT / f"plugins/filter/{name}.yml", f"---\n# {NOTICE}\n{dump(page(stack, said, name, function))}"
+
+
+def page(stack: str, of_stack: Json, name: str, function: Callable[..., Any]) -> Json:
+    said, parameters = of_stack["filters"][name], list(inspect.signature(function).parameters.values())[1:]
+    options = {"_input": {"description": SETTINGS.format(stack=stack), "type": "dict", "required": True}}
+    expressions = []
+    for one in parameters:
+        description, expression = of_stack["arguments"][one.name]
+        options[one.name] = {"description": description, "type": "dict", "required": one.default is one.empty}
+        expressions.append(said.get("given", {}).get(one.name, expression).replace("STACK", stack))
+    description = [f"From the settings of the role C({stack}), it works out {subject(said)}. It calls no server."]
+    documentation = {"name": name, "short_description": said["summary"], **CREDITS, "description": description}
+    documentation |= {"positional": ", ".join(one.name for one in parameters)} if parameters else {}
+    return {
+        "DOCUMENTATION": documentation | {"options": options},
+        "EXAMPLES": example(stack, of_stack["host"], name, expressions, said),
+        "RETURN": {"_value": {"description": returned(stack, said), "type": "dict"}},
+    }
+
+
+def subject(said: Json) -> str:
+    return said["summary"][0].lower() + said["summary"][1:]
+
+
+def returned(stack: str, said: Json) -> list[str]:
+    if said.get("outputs"):
+        names = ", ".join(f"C({name})" for name in OUTPUTS[stack])
+        return [f"{names}.", f"Secrets are masked. The page of the role C({stack}) describes each."]
+    return [*([f"Options for M(groundwork.platform.{said['module']})."] if "module" in said else []), said["returns"]]
+
+
+def example(stack: str, host: str, name: str, expressions: list[str], said: Json) -> str:
+    arguments = f"({', '.join(expressions)})" if expressions else ""
+    call = f"{{{{ inputs.settings.{stack} | groundwork.platform.{name}{arguments} }}}}"
+    sources = [f"`{one}` is the result of {module}." for one, module in SOURCES.items() if f"{one}." in call]
+    after = f", after the role {stack}" if "_result" in call else ""
+    lines = [
+        f"# For the host {host} of inventories/demo{after}.",
+        f"# {' '.join(sources)}",
+        f"- name: Look at {subject(said)}",
+        "  vars:",
+        "    wanted: >-",
+        *(f"      {line}" for line in textwrap.wrap(call, 100, break_long_words=False)),
+        "  ansible.builtin.debug:",
+        f'    msg: "{{{{ {said["shows"]} }}}}"',
+        f"# => {json.dumps(said['gives'])}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,5 +1,6 @@
 """The modules' documentation, from their options."""
 
+import copy
 import importlib
 import re
 from collections.abc import Iterator
@@ -12,9 +13,8 @@ from ansible_collections.groundwork.platform.plugins.module_utils.kube import op
 from ansible_collections.groundwork.platform.plugins.module_utils.oci import part as oci
 from ansible_collections.groundwork.platform.plugins.module_utils.vault import part as vault
 
-from .writing import CREDITS, NOTICE, ROOT, dump
+from .writing import CREDITS, NOTICE, PLUGINS, ROOT, dump
 
-PLUGINS = "ansible_collections.groundwork.platform.plugins"
 # Each doc fragment, with its options, what they require, and its modules.
 FAMILIES = {
     "oci": (oci.COMMON_OPTIONS, ["oci"], ["oci_*"]),
@@ -28,6 +28,27 @@ ATTRIBUTES = {
     "check_mode": {"description": "Lists what would change, and writes nothing.", "support": "full"},
     "diff_mode": {"description": "Shows each change, with old and new values.", "support": "full"},
     "idempotent": {"description": "A second call changes nothing.", "support": "full"},
+}
+
+# What a module's `resources` hold beside ids.
+RESOURCES = {
+    "aws_buckets": "C(key/KEY) and C(bucket/KEY) also have an C(arn).",
+    "aws_edge": "C(certificate) and C(web_acl) also have an C(arn).",
+    "aws_instances": "An instance, C(KEY), also has its C(private_ip) and C(private_dns), and C(KEY/address) its"
+    " C(public_ip).",
+    "aws_network": "The keys include C(vpc), C(subnet/KEY), C(route_table/KEY) and C(security_group/KEY)."
+    " C(address/nat) also has the NAT gateway's C(public_ip).",
+    "aws_postgres": "A server, C(KEY), also has its C(address). C(KEY/password) is its secret in Secrets Manager.",
+    "aws_role_policies": "Each policy also has an C(arn).",
+    "aws_storage": "C(efs/KEY) also has an C(arn) and the C(endpoint) to mount, and ONTAP's storage VM an C(endpoint)."
+    " C(lustre/KEY) has C(arn), C(dns_name), C(mount_name), C(subnet) and C(security_group).",
+    "eks_cluster": "C(control_plane) also has its C(arn), C(endpoint), C(certificate_authority), C(issuer) and"
+    " C(security_group), and C(role/KEY) its C(arn).",
+    "helm_releases": "A release, C(NAMESPACE/NAME), also has its C(chart), C(version) and C(revision).",
+    "oci_image": "The image's key is C(image), and that of O(second) is C(second_image).",
+    "oci_load_balancers": "A load balancer, C(KEY), also has its C(ip_address).",
+    "oci_network": "C(vcn) also has its C(cidrBlocks) and C(subnet/NAME) its C(cidrBlock), each with a"
+    " C(compartmentId). C(gateway/nat) has its C(natIp).",
 }
 
 
@@ -68,8 +89,11 @@ def module_pages(family: str, shared: dict[str, Any], paths: list[Path]) -> Iter
             "extends_documentation_fragment": [f"groundwork.platform.{family}"],
             "options": documented(own),
         }
+        returns = copy.deepcopy(operation.returns)
+        if path.stem in RESOURCES:
+            returns["resources"]["description"] += f" {RESOURCES[path.stem]}"
         text = path.read_text()
-        for name, data in (("DOCUMENTATION", documentation), ("RETURN", operation.returns)):
+        for name, data in (("DOCUMENTATION", documentation), ("RETURN", returns)):
             old = re.search(rf'^{name} = r""".*?^"""', text, re.MULTILINE | re.DOTALL)
             assert old, f"{path} has no {name}"
             text = text.replace(old.group(), f'{name} = r"""\n# {NOTICE}\n{dump(data)}"""')

@@ -1,6 +1,7 @@
 """The roles' defaults and argument specs, and the reference pages, from the settings models."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,10 +14,37 @@ from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import 
 from pydantic import Secret
 from pydantic.fields import FieldInfo
 
+from .outputs import OUTPUTS
 from .writing import CREDITS, NOTICE, ROOT, dump
 
 TFVARS = "One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory."
 TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict"}
+ABOUT_THE_RUN = [
+    "It runs each stack whose group the host is in, as the playbook C(groundwork.platform.site) does. Check mode is"
+    " the plan. With C(tasks_from=destroy) it removes them.",
+    "The play needs a local connection, and Ansible's own Python.",
+]
+EXAMPLES_OF_THE_RUN = """\
+- name: Plan, build, change or repair the host's stacks
+  when: groundwork_confirm_destroy is undefined
+  ansible.builtin.include_role:
+    name: groundwork.platform.groundwork
+
+- name: Remove them, with -e groundwork_confirm_destroy=HOST
+  when: groundwork_confirm_destroy is defined
+  ansible.builtin.include_role:
+    name: groundwork.platform.groundwork
+    tasks_from: destroy
+"""
+EXAMPLES_OF_A_STACK = """\
+- name: Run this stack alone, from the host's variables
+  ansible.builtin.include_role:
+    name: groundwork.platform.{name}
+
+- name: Use one of its outputs
+  ansible.builtin.debug:
+    msg: "{{{{ {name}_outputs.{output} }}}}"
+"""
 
 
 def type_of(field: FieldInfo) -> str:
@@ -36,6 +64,39 @@ def explained(field: FieldInfo) -> str:
 
 def default_of(field: FieldInfo) -> str:
     return "required" if field.is_required() else json.dumps(field.default)
+
+
+def about(name: str) -> dict[str, Any]:
+    """What a role's page says beside its inputs."""
+    if name not in STACKS:
+        return {"description": ABOUT_THE_RUN, "examples": EXAMPLES_OF_THE_RUN}
+    outputs = [
+        re.sub("`(.*?)`", r"C(\1)", f"Output `{key}`{' (secret)' * one.secret} - {one.description}")
+        for key, one in OUTPUTS[name].items()
+    ]
+    return {
+        "description": [
+            "It plans this stack, and then builds, changes or repairs it. Check mode is the plan. The inputs of the"
+            " role C(groundwork) apply too.",
+            f"It sets the fact C({name}_outputs), in which secrets are masked.",
+            *outputs,
+        ],
+        "examples": EXAMPLES_OF_A_STACK.format(name=name, output=next(iter(OUTPUTS[name]))),
+    }
+
+
+def outputs_section(name: str) -> list[str]:
+    return [
+        "",
+        "## Outputs",
+        "",
+        f"They are the fact `{name}_outputs`, with secrets masked, and whole in `artifacts/HOST/{name}.outputs.json`.",
+        "The output of something that is switched off is null, unless it says otherwise.",
+        "",
+        "| output | secret | meaning |",
+        "|---|---|---|",
+        *(f"| `{key}` | {'yes' if one.secret else ''} | {one.description} |" for key, one in OUTPUTS[name].items()),
+    ]
 
 
 def role(name: str, summary: str, model: type[Inputs], extra: dict[str, str]) -> Iterator[tuple[Path, str]]:
@@ -65,28 +126,31 @@ def role(name: str, summary: str, model: type[Inputs], extra: dict[str, str]) ->
         }
         for variable, kind, default, text in rows
     }
-    specs = {
-        "argument_specs": {
-            "main": {"short_description": summary, "description": [f"{summary}."], **CREDITS, "options": options}
-        }
-    }
+    specs = {"argument_specs": {"main": {"short_description": summary, **CREDITS, **about(name), "options": options}}}
     yield ROOT / f"roles/{name}/meta/argument_specs.yml", f"---\n# {NOTICE}\n{dump(specs)}"
 
     table = [
         f"| `{variable}` | {kind} | {'**required**' if default == 'required' else f'`{default}`'} | {text} |"
         for variable, kind, default, text in rows
     ]
-    aliases = [f"\n`{name}_{alias}` is another name for `{name}_{key}`." for alias, key in model.aliases.items()]
+    aliases = [
+        f"\n`{name}_{alias}` is another name for `{model.variable(name, key)}`."
+        for alias, key in model.aliases.items()
+        if model.variable(name, key) != f"{name}_{alias}"
+    ]
+    guide, outputs = (f"{name}.md", outputs_section(name)) if name in STACKS else ("running.md", [])
     head = [
         f"<!-- {NOTICE} -->",
-        f"# Variables of `{name}`",
+        f"# Reference: `{name}`",
         "",
-        f"{summary}.",
+        f"{summary}. The guide is [{guide}](../{guide}).",
+        "",
+        "## Variables",
         "",
         "| variable | type | default | meaning |",
         "|---|---|---|---|",
     ]
-    yield ROOT / f"docs/reference/{name}.md", "\n".join(head + table + aliases) + "\n"
+    yield ROOT / f"docs/reference/{name}.md", "\n".join(head + table + aliases + outputs) + "\n"
 
 
 def files() -> Iterator[tuple[Path, str]]:

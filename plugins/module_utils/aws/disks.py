@@ -6,8 +6,8 @@ from ..operation import option
 from ..reconcile.model import Fields
 
 OPTIONS = {
-    "type": option("str", "The volume's type.", default="gp3"),
-    "size": option("int", "In GiB.", required=True),
+    "type": option("str", "Its EBS volume type.", default="gp3"),
+    "size": option("int", "Its size, in GiB.", required=True),
     "iops": option("int", "Used only for V(gp3), V(io1) and V(io2), and only if above 0."),
     "encrypted": option("bool", "V(false) leaves it to the account's default.", default=False),
 }

@@ -25,9 +25,9 @@ COMMON_OPTIONS = {
     **sign_in.OPTIONS,
 }
 FILE = {
-    "path": option("str", "Under O(directory).", required=True),
+    "path": option("str", "The file's path under O(directory).", required=True),
     # As str, Ansible would turn null into an empty file, and a mapping into Python's text for it.
-    "content": option("raw", "Its text.", required=True),
+    "content": option("raw", "The file's text.", required=True),
     "once": option("bool", "Write it only if it is absent, so that people's edits stay.", default=False),
     "yaml": option("bool", "Refuse unless it holds YAML mappings, as Helm reads them.", default=False),
     "guarded": option("bool", "Deleting it needs O(allow_delete).", default=False),

@@ -16,7 +16,7 @@ from .values import merged_values
 
 RELEASE = {
     "name": option("str", "The release's name.", required=True),
-    "namespace": option("str", "Its namespace.", required=True),
+    "namespace": option("str", "The namespace that it is installed in.", required=True),
     "chart": option("str", "A chart's name in the repository, an oci:// reference, or a local folder or archive."),
     "repository": option("str", "The URL of a chart repository, or oci://HOST/PATH."),
     "version": option(

@@ -17,7 +17,7 @@ from .options import COMMON_OPTIONS
 # How each cloud begins a node's providerID.
 CLOUDS = {"aws://": "aws", "azure://": "azure", "gce://": "gcp", "oci://": "oci", "ocid1.": "oci"}
 OPTIONS = {
-    "part": option("str", "Not used."),
+    "part": option("str", "Ignored, so that C(module_defaults) can give it to the whole group."),
     "resources": option(
         "list", "Custom resources to ask for, such as certificates.cert-manager.io.", elements="str", default=[]
     ),

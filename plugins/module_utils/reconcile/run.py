@@ -67,7 +67,7 @@ RETURNS = {
     ),
     "resources": option(
         "dict",
-        "The C(id) of each wanted resource by its key. In a plan, a new one's is a placeholder.",
+        "The C(id) of each wanted resource, by its key without the part. In a plan, a new one's is a placeholder.",
         returned="success",
     ),
     "refusals": option("list", "Why the changes would be refused.", elements="str", returned="when O(phase=plan)"),

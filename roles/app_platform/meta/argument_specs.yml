@@ -3,10 +3,27 @@
 argument_specs:
   main:
     short_description: Istio with its gateways, Kiali and Argo Workflows
-    description:
-      - Istio with its gateways, Kiali and Argo Workflows.
     version_added: 0.1.0
     author: The groundwork.platform maintainers
+    description:
+      - It plans this stack, and then builds, changes or repairs it. Check mode is the plan. The inputs
+        of the role C(groundwork) apply too.
+      - It sets the fact C(app_platform_outputs), in which secrets are masked.
+      - Output C(ingress_domain) - The input of this name.
+      - Output C(ingress_address) - The address or host name of the general gateway's load balancer.
+      - 'Output C(gateways) - For each gateway: its C(address), and the C(gateway) to name in a VirtualService.'
+      - Output C(kiali_url) - Where Kiali is served.
+      - Output C(argo_workflows_url) - Where Argo Workflows is served.
+      - Output C(load_balancer) - The kind of the gateways' load balancers, as given or found.
+      - Output C(openshift) - Whether the cluster is taken for OpenShift.
+    examples: |
+      - name: Run this stack alone, from the host's variables
+        ansible.builtin.include_role:
+          name: groundwork.platform.app_platform
+
+      - name: Use one of its outputs
+        ansible.builtin.debug:
+          msg: "{{ app_platform_outputs.ingress_domain }}"
     options:
       app_platform_tfvars:
         description:

@@ -3,10 +3,61 @@
 argument_specs:
   main:
     short_description: EKS with its network, storage, databases and add-ons
-    description:
-      - EKS with its network, storage, databases and add-ons.
     version_added: 0.1.0
     author: The groundwork.platform maintainers
+    description:
+      - It plans this stack, and then builds, changes or repairs it. Check mode is the plan. The inputs
+        of the role C(groundwork) apply too.
+      - It sets the fact C(aws_eks_outputs), in which secrets are masked.
+      - Output C(cluster_name) - The cluster's name, C(PREFIX-eks).
+      - Output C(cluster_endpoint) - The API server's URL.
+      - Output C(k8s_version) - The control plane's Kubernetes version.
+      - Output C(kube_config) (secret) - The kubeconfig's text. Null if the caller is no administrator.
+      - Output C(cluster_iam_role_arn) - The control plane's role, ours or yours.
+      - Output C(ebs_csi_account) - The ARN of the EBS driver's role.
+      - Output C(autoscaler_account) - The ARN of the cluster autoscaler's role.
+      - Output C(service_account_role_arns) - The ARN of each of C(service_account_roles). Left out if
+        there is none.
+      - Output C(cr_endpoint) - The URL of the account's ECR registry in this region.
+      - Output C(nat_ip) - The NAT gateway's public address.
+      - Output C(byo_network_scenario) - How much of the network you brought, from 0 to 3.
+      - 'Output C(postgres_servers) (secret) - For each server: C(server_name), C(fqdn), C(server_port),
+        C(admin), C(password), C(ssl_enforcement_enabled) and C(internal). Only the password is masked.'
+      - 'Output C(storage_type_backend) - What the shared storage is: C(nfs), C(efs) or C(ontap).'
+      - Output C(rwx_filestore_endpoint) - The host from which it is mounted.
+      - Output C(rwx_filestore_path) - The path that it exports.
+      - Output C(rwx_filestore_id) - The id of its EFS or ONTAP file system.
+      - Output C(efs_arn) - The EFS file system's ARN.
+      - Output C(aws_fsx_ontap_fsxadmin_password) (secret) - The password of ONTAP's C(fsxadmin).
+      - Output C(jump_rwx_filestore_path) - Where the jump VM mounts the shared storage.
+      - Output C(jump_private_ip) - The private address of the jump VM.
+      - Output C(jump_private_dns) - The private name of the jump VM.
+      - Output C(jump_public_ip) - The Elastic IP of the jump VM.
+      - Output C(jump_public_dns) - The public name of the jump VM.
+      - Output C(jump_admin_username) - The login on the jump VM.
+      - Output C(nfs_private_ip) - The private address of the NFS server.
+      - Output C(nfs_private_dns) - The private name of the NFS server.
+      - Output C(nfs_public_ip) - The Elastic IP of the NFS server.
+      - Output C(nfs_public_dns) - The public name of the NFS server.
+      - Output C(nfs_admin_username) - The login on the NFS server.
+      - Output C(prefix) - The input of this name.
+      - Output C(location) - The input of this name.
+      - Output C(cluster_api_mode) - The input of this name.
+      - Output C(cluster_node_pool_mode) - The input of this name.
+      - Output C(enable_nist_features) - The input of this name.
+      - Output C(workers_iam_role_arn) - The input of this name.
+      - Output C(aws_shared_credentials_file) - The input of this name, or empty text.
+      - Output C(aws_shared_credentials) - The paths of the credentials files that the inputs name.
+      - Output C(provider) - Always C(aws), for tools that read the Terraform module's outputs.
+      - Output C(validate_subnet_azs) - Always null, for the same tools.
+    examples: |
+      - name: Run this stack alone, from the host's variables
+        ansible.builtin.include_role:
+          name: groundwork.platform.aws_eks
+
+      - name: Use one of its outputs
+        ansible.builtin.debug:
+          msg: "{{ aws_eks_outputs.cluster_name }}"
     options:
       aws_eks_tfvars:
         description:

@@ -71,6 +71,7 @@
     - name: Go through the parts that have something to do
       ansible.builtin.include_role:
         name: groundwork.platform.{{ __aws_eks_step.role }}
+        rolespec_validate: false
       loop: "{{ __aws_eks_steps[__groundwork_pass] }}"
       loop_control:
         loop_var: __aws_eks_step

@@ -3,10 +3,24 @@
 argument_specs:
   main:
     short_description: Flux, bootstrapped in the cluster and in Git
-    description:
-      - Flux, bootstrapped in the cluster and in Git.
     version_added: 0.1.0
     author: The groundwork.platform maintainers
+    description:
+      - It plans this stack, and then builds, changes or repairs it. Check mode is the plan. The inputs
+        of the role C(groundwork) apply too.
+      - It sets the fact C(flux_outputs), in which secrets are masked.
+      - Output C(namespace) - Flux's namespace.
+      - Output C(path) - The cluster's folder in the repository.
+      - Output C(fluxcd_version) - The version of Flux in Git.
+      - Output C(commit) - The head of the branch after the run.
+    examples: |
+      - name: Run this stack alone, from the host's variables
+        ansible.builtin.include_role:
+          name: groundwork.platform.flux
+
+      - name: Use one of its outputs
+        ansible.builtin.debug:
+          msg: "{{ flux_outputs.namespace }}"
     options:
       flux_tfvars:
         description:

@@ -3,10 +3,23 @@
 argument_specs:
   main:
     short_description: Plan, build and prune the stacks that a host's groups choose
-    description:
-      - Plan, build and prune the stacks that a host's groups choose.
     version_added: 0.1.0
     author: The groundwork.platform maintainers
+    description:
+      - It runs each stack whose group the host is in, as the playbook C(groundwork.platform.site) does.
+        Check mode is the plan. With C(tasks_from=destroy) it removes them.
+      - The play needs a local connection, and Ansible's own Python.
+    examples: |
+      - name: Plan, build, change or repair the host's stacks
+        when: groundwork_confirm_destroy is undefined
+        ansible.builtin.include_role:
+          name: groundwork.platform.groundwork
+
+      - name: Remove them, with -e groundwork_confirm_destroy=HOST
+        when: groundwork_confirm_destroy is defined
+        ansible.builtin.include_role:
+          name: groundwork.platform.groundwork
+          tasks_from: destroy
     options:
       groundwork_adopt:
         description:

@@ -3,10 +3,21 @@
 argument_specs:
   main:
     short_description: Your own list of Helm releases
-    description:
-      - Your own list of Helm releases.
     version_added: 0.1.0
     author: The groundwork.platform maintainers
+    description:
+      - It plans this stack, and then builds, changes or repairs it. Check mode is the plan. The inputs
+        of the role C(groundwork) apply too.
+      - It sets the fact C(helm_releases_outputs), in which secrets are masked.
+      - 'Output C(releases) - For each release: its C(chart), C(version) and C(revision).'
+    examples: |
+      - name: Run this stack alone, from the host's variables
+        ansible.builtin.include_role:
+          name: groundwork.platform.helm_releases
+
+      - name: Use one of its outputs
+        ansible.builtin.debug:
+          msg: "{{ helm_releases_outputs.releases }}"
     options:
       helm_releases_tfvars:
         description:

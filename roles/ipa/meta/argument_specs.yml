@@ -3,10 +3,38 @@
 argument_specs:
   main:
     short_description: The IPA application with its storage, secrets and releases
-    description:
-      - The IPA application with its storage, secrets and releases.
     version_added: 0.1.0
     author: The groundwork.platform maintainers
+    description:
+      - It plans this stack, and then builds, changes or repairs it. Check mode is the plan. The inputs
+        of the role C(groundwork) apply too.
+      - It sets the fact C(ipa_outputs), in which secrets are masked.
+      - Output C(dns_name) - The application's host name.
+      - Output C(ns) - The hosted zone's name servers. With static certificates, only C(no-hosted-zone).
+      - Output C(acm_arn) - The certificate's ARN, or empty text.
+      - Output C(wafv2_arn) - The web ACL's ARN, or empty text.
+      - Output C(kms_key_arn) - The key that encrypts the bucket and the file systems.
+      - Output C(pgbackup_s3_bucket_name) - The bucket of PostgreSQL's backups.
+      - Output C(efs_filesystem_id) - The shared volume's EFS file system.
+      - Output C(fsx_rwx_id) - The shared volume's Lustre file system.
+      - Output C(vault_auth_mount) - The Kubernetes auth mount in Vault.
+      - Output C(argo_project) - The cluster's project in Argo CD.
+      - Output C(argo_application) - The Argo CD application that deploys the cluster's folder.
+      - Output C(git_sha) - The input of this name, or empty text.
+      - Output C(git_branch) - The input of this name, or empty text.
+      - Output C(smoketest_chart_version) - The version of the chart C(terraform-smoketests).
+      - Output C(local_registry_username) - The local registry's login.
+      - Output C(local_registry_password) (secret) - The local registry's generated password.
+      - Output C(monitoring-username) - The monitoring login.
+      - Output C(monitoring-password) (secret) - The generated monitoring password, which Vault keeps.
+    examples: |
+      - name: Run this stack alone, from the host's variables
+        ansible.builtin.include_role:
+          name: groundwork.platform.ipa
+
+      - name: Use one of its outputs
+        ansible.builtin.debug:
+          msg: "{{ ipa_outputs.dns_name }}"
     options:
       ipa_tfvars:
         description:

@@ -3,10 +3,23 @@
 argument_specs:
   main:
     short_description: OpenShift's infrastructure on OCI
-    description:
-      - OpenShift's infrastructure on OCI.
     version_added: 0.1.0
     author: The groundwork.platform maintainers
+    description:
+      - It plans this stack, and then builds, changes or repairs it. Check mode is the plan. The inputs
+        of the role C(groundwork) apply too.
+      - It sets the fact C(oci_openshift_outputs), in which secrets are masked.
+      - Output C(open_shift_api_apps_lb_addr) - The address of the load balancer for the API and ingress.
+      - Output C(open_shift_api_int_lb_addr) - The address of the internal API's load balancer.
+      - Output C(oci_ccm_config) - The cloud controller's configuration, as YAML text.
+    examples: |
+      - name: Run this stack alone, from the host's variables
+        ansible.builtin.include_role:
+          name: groundwork.platform.oci_openshift
+
+      - name: Use one of its outputs
+        ansible.builtin.debug:
+          msg: "{{ oci_openshift_outputs.open_shift_api_apps_lb_addr }}"
     options:
       oci_openshift_tfvars:
         description:

@@ -67,6 +67,7 @@
     - name: Go through the parts
       ansible.builtin.include_role:
         name: groundwork.platform.{{ __oci_openshift_part }}
+        rolespec_validate: false
       loop: "{{ __oci_openshift_parts | list | reverse if __groundwork_pass == 'prune' else __oci_openshift_parts | list }}"
       loop_control:
         loop_var: __oci_openshift_part

@@ -10,12 +10,12 @@ from ..kinds.node_group import DEFAULT_IMAGE, EFFECTS
 from ..part import KEY, MORE_TAGS
 
 DEFAULT_VERSION = "1.34"
-ROLE = "A role's key or ARN."
+ROLE = "The role that it runs as: a key in O(roles), or an ARN."
 SUBNETS = option("list", "The ids of its subnets.", elements="str", required=True)
 GROUPS = option("list", "The ids of its security groups.", elements="str", default=[])
 
 CLUSTER = {
-    "name": option("str", "Its name.", required=True),
+    "name": option("str", "The cluster's name.", required=True),
     "version": option(
         "str", f"Its Kubernetes, in quotes. Without it, a new cluster gets {DEFAULT_VERSION} and is never upgraded."
     ),
@@ -37,13 +37,13 @@ CLUSTER = {
     "log_types": option(
         "list", "The logs to keep. If given at all, a log group is made.", elements="str", choices=list(LOG_TYPES)
     ),
-    "log_retention_days": option("int", "For how long.", default=90),
+    "log_retention_days": option("int", "How many days the log group keeps them.", default=90),
     "secrets_kms_key": key_option("its Secrets. It can be given later, and never changed or removed."),
     "deletion_protection": option("bool", "Whether its deletion is refused. Without it, that is left as it is."),
 }
 POOL = {
     "name": option("str", "The node group's name begins with this.", required=True),
-    "instance_type": option("str", "The nodes' type.", required=True),
+    "instance_type": option("str", "The nodes' EC2 type, such as V(m6in.xlarge).", required=True),
     "other_instance_types": option("list", "More types that EKS may start.", elements="str", default=[]),
     "capacity_type": option("str", "Without it, a new group is on demand.", choices=["ON_DEMAND", "SPOT"]),
     "release": option(
@@ -64,22 +64,30 @@ POOL = {
     "taints": list_of(
         "All of the group's taints.",
         {
-            "key": option("str", "Its key.", required=True, no_log=False),
-            "value": option("str", "Its value.", default=""),
-            "effect": option("str", "Its effect.", choices=list(EFFECTS), required=True),
+            "key": option("str", "The key that a toleration must match.", required=True, no_log=False),
+            "value": option("str", "The value that a toleration must match.", default=""),
+            "effect": option(
+                "str", "What happens to pods that don't tolerate it.", choices=list(EFFECTS), required=True
+            ),
         },
         default=[],
     ),
-    "disk": option("dict", "The nodes' disk.", options=disks.OPTIONS, required=True),
+    "disk": option("dict", "The EBS volume that each node boots from.", options=disks.OPTIONS, required=True),
     "kms_key": key_option("that disk."),
     "metadata": option(
         "dict",
         "The instance metadata service.",
         apply_defaults=True,
         options={
-            "endpoint": option("str", "Whether it answers.", choices=["enabled", "disabled"], default="enabled"),
+            "endpoint": option(
+                "str", "Whether the service answers.", choices=["enabled", "disabled"], default="enabled"
+            ),
             "tokens": option(
-                "str", "Its sessions.", choices=["required", "optional"], default="required", no_log=False
+                "str",
+                "V(required) allows only IMDSv2.",
+                choices=["required", "optional"],
+                default="required",
+                no_log=False,
             ),
             "hop_limit": option("int", "How far its answers travel.", default=1),
         },
@@ -98,12 +106,12 @@ OPTIONS = {
     "access_entries": list_of(
         "Roles and users who are no administrators. Policies and groups that others gave them stay.",
         {
-            "principal": option("str", "The ARN.", required=True),
+            "principal": option("str", "The ARN of the role or user.", required=True),
             "groups": option("list", "Its Kubernetes groups.", elements="str", default=[]),
             "policies": list_of(
-                "Its access policies.",
+                "The EKS access policies that it is given.",
                 {
-                    "name": option("str", "Such as V(AmazonEKSViewPolicy).", required=True),
+                    "name": option("str", "The policy's name, such as V(AmazonEKSViewPolicy).", required=True),
                     "namespaces": option("list", "Where it holds. If left out, everywhere.", elements="str"),
                 },
                 default=[],
@@ -117,7 +125,7 @@ OPTIONS = {
         "IAM roles. Policies that others attached stay.",
         {
             "key": KEY,
-            "name": option("str", "Its name.", required=True),
+            "name": option("str", "The role's name, which is unique in the account.", required=True),
             "service": option("str", "The service that may assume it, such as V(ec2.amazonaws.com)."),
             "service_account": option("str", "Or the service account that may, as NAMESPACE/NAME."),
             "pod_identity": option(
@@ -131,8 +139,8 @@ OPTIONS = {
                 "dict",
                 "A managed policy to make for it.",
                 options={
-                    "name": option("str", "Its name.", required=True),
-                    "document": option("dict", "Its document.", required=True),
+                    "name": option("str", "The policy's name.", required=True),
+                    "document": option("dict", "The IAM policy document.", required=True),
                 },
             ),
             "tags": MORE_TAGS,
@@ -150,7 +158,7 @@ OPTIONS = {
     "addons": list_of(
         "Add-ons that EKS manages.",
         {
-            "name": option("str", "As EKS calls it.", required=True),
+            "name": option("str", "Its name in EKS, such as V(coredns).", required=True),
             "version": option("str", "Without it, EKS's default is installed, and kept for as long as it fits."),
             "role": option("str", ROLE),
         },

@@ -21,7 +21,7 @@ _DOMAIN = re.compile(r"(?=.{1,248}$)((?!-)[a-z0-9_-]{1,63}(?<!-)(\.(?!$)|$))+")
 KEYS = {
     "profile": option("str", "A profile of the AWS configuration. Keys win over it."),
     "access_key": option("str", "An access key's id.", no_log=False),
-    "secret_key": option("str", "Its secret.", no_log=True),
+    "secret_key": option("str", "That access key's secret.", no_log=True),
     "session_token": option("str", "The token of temporary keys.", no_log=True),
 }
 OPTIONS = {
@@ -44,7 +44,7 @@ OPTIONS = {
         "dict",
         "A CAA record, which is made before the certificate.",
         options={
-            "name": option("str", "Its domain.", required=True),
+            "name": option("str", "The domain whose certificates it limits.", required=True),
             "issuers": option("list", "The domains of the authorities that may issue.", elements="str", required=True),
         },
     ),

@@ -37,7 +37,7 @@ INSTANCE = {
     "security_groups": option("list", "The ids of its security groups.", elements="str", required=True),
     "public_ip": option("bool", "Whether it has an Elastic IP.", default=False),
     "public_key": option("str", "An SSH public key.", required=True, no_log=False),
-    "root_disk": option("dict", "Its root disk.", options=disks.OPTIONS, required=True),
+    "root_disk": option("dict", "The EBS volume that it boots from.", options=disks.OPTIONS, required=True),
     "keep_root_disk": option("bool", "Whether the root disk outlives it.", default=False),
     "kms_key": key_option("all its disks, which it makes encrypted. A disk's key can't be changed."),
     "deletion_protection": option(
@@ -45,7 +45,7 @@ INSTANCE = {
     ),
     "disks": list_of(
         "Disks that outlive it, and move to its successor.",
-        {"device": option("str", "Such as V(/dev/sdd).", required=True), **disks.OPTIONS},
+        {"device": option("str", "Where it is attached, such as V(/dev/sdd).", required=True), **disks.OPTIONS},
         default=[],
     ),
     "user_data": option(

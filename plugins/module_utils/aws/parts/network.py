@@ -18,10 +18,10 @@ from ..part import KEY, MORE_TAGS, aws_operation, id_or_ref, wants_nothing
 NAME = option("str", "Its C(Name) tag.", required=True)
 RULE = {
     "direction": option("str", "Which traffic it lets pass.", choices=["ingress", "egress"], default="ingress"),
-    "protocol": option("str", "Its protocol.", choices=["all", "tcp", "udp"], default="tcp"),
+    "protocol": option("str", "The IP protocol that it lets pass.", choices=["all", "tcp", "udp"], default="tcp"),
     "ports": option("list", "One port, or the first and the last.", elements="int", default=[]),
     "peer": option("str", "A CIDR, or a security group's key or id.", required=True),
-    "description": option("str", "What it is for.", default=""),
+    "description": option("str", "The rule's description, to which our mark is added.", default=""),
 }
 
 
@@ -30,14 +30,18 @@ def _keys_or_ids(what: str) -> Fields:
 
 
 OPTIONS = {
-    "vpc": option("dict", "A VPC to make.", options={"name": NAME, "cidr": option("str", "Its block.", required=True)}),
+    "vpc": option(
+        "dict",
+        "A VPC to make.",
+        options={"name": NAME, "cidr": option("str", "Its IPv4 block. It can't be changed.", required=True)},
+    ),
     "vpc_id": option("str", "An existing VPC, in place of O(vpc). It is never changed."),
     "subnets": list_of(
         "The subnets to make.",
         {
             "key": KEY,
             "name": NAME,
-            "cidr": option("str", "Its block.", required=True),
+            "cidr": option("str", "Its IPv4 block, within the VPC's.", required=True),
             "zone": option("str", "Its availability zone's name.", required=True),
             "public_ip": option("bool", "Whether instances get a public address.", default=False),
             "tags": MORE_TAGS,
@@ -63,17 +67,22 @@ OPTIONS = {
         {
             "key": KEY,
             "name": NAME,
-            "description": option("str", "Set at creation only.", required=True),
-            "rules": list_of("Our rules.", RULE, default=[]),
+            "description": option("str", "The group's description, which is set at creation only.", required=True),
+            "rules": list_of("Its rules. One of ours that leaves the list is removed.", RULE, default=[]),
             "tags": MORE_TAGS,
         },
     ),
     "endpoints": list_of(
-        "VPC endpoints.",
+        "VPC endpoints, by which AWS's services are reached without a NAT gateway.",
         {
             "service": option("str", "The end of the service's name, such as V(ecr.api).", required=True),
             "name": NAME,
-            "type": option("str", "Its type.", choices=["Interface", "Gateway"], default="Interface"),
+            "type": option(
+                "str",
+                "An interface in each subnet, or a route in each table.",
+                choices=["Interface", "Gateway"],
+                default="Interface",
+            ),
             "subnets": _keys_or_ids("an interface endpoint's subnets, one for each zone"),
             "security_groups": _keys_or_ids("an interface endpoint's security groups"),
             "route_tables": _keys_or_ids("a gateway endpoint's route tables"),

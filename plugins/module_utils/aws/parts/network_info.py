@@ -17,7 +17,7 @@ from ..part import COMMON_OPTIONS
 from ..tags import as_mapping
 
 OPTIONS = COMMON_OPTIONS | {
-    "part": option("str", "Not used."),
+    "part": option("str", "Ignored, so that C(module_defaults) can give it to the whole group."),
     "vpc_id": option("str", "A VPC to describe, with what is in it."),
     "role_arns": option("list", "IAM roles to look for.", elements="str", default=[]),
     "kms_keys": option("list", "KMS keys to look for, by id, alias or ARN.", elements="str", default=[], no_log=False),

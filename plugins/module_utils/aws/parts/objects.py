@@ -27,8 +27,8 @@ OPTIONS = {
         "A ConfigMap in kube-system. It also gets C(git-hash), of the working directory, and the C(timestamp) of the"
         " last change to any other key.",
         options={
-            "name": option("str", "Its name.", required=True),
-            "data": option("dict", "Its other keys.", default={}),
+            "name": option("str", "The ConfigMap's name.", required=True),
+            "data": option("dict", "Its data, beside those two keys.", default={}),
         },
     ),
     "fallback_storage_class": option(

@@ -26,7 +26,7 @@ SERVER = {
     ),
     "allow_major_upgrade": option("bool", "Let a higher major version upgrade it, at once.", default=False),
     "apply_immediately": option("bool", "Don't leave changes to the maintenance window.", default=False),
-    "instance_type": option("str", "Its class.", required=True),
+    "instance_type": option("str", "Its class, such as V(db.m6idn.xlarge).", required=True),
     "storage_size": option("int", "At least this many GiB.", required=True),
     "encrypted": option("bool", "It can't be changed. Without it, a new one is encrypted only if it has a key."),
     "kms_key": key_option("its storage. It can't be changed."),
@@ -35,7 +35,7 @@ SERVER = {
     "password": option(
         "str", "Without it, a new server gets a generated one, and an old one keeps its own.", no_log=True
     ),
-    "port": option("int", "A change restarts it.", default=5432),
+    "port": option("int", "Its port. A change restarts it.", default=5432),
     "subnets": option("list", "The ids of subnets in at least two zones.", elements="str", required=True),
     "may_stay_in": option(
         "list", "Other subnets. A server can't move, so one that is in these stays.", elements="str", default=[]

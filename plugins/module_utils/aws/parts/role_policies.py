@@ -20,7 +20,7 @@ USUAL_QUOTA = 10
 POLICY = {
     "key": KEY,
     "name": option("str", "Its name. A new one makes a successor.", required=True),
-    "document": option("dict", "Its document.", required=True),
+    "document": option("dict", "The IAM policy document.", required=True),
     "roles": option("list", "The names of the roles to attach it to.", elements="str", required=True),
 }
 OPTIONS = {"policies": list_of("Customer managed policies.", POLICY)}

@@ -44,10 +44,16 @@ EFS = {
         "list", "The ids of subnets for its mount targets, one for each zone. Required without C(id).", elements="str"
     ),
     "performance_mode": option(
-        "str", "It can't be changed.", choices=["generalPurpose", "maxIO"], default="generalPurpose"
+        "str",
+        "Its performance mode. It can't be changed.",
+        choices=["generalPurpose", "maxIO"],
+        default="generalPurpose",
     ),
     "throughput_mode": option(
-        "str", "Its throughput's mode.", choices=["bursting", "provisioned", "elastic"], default="bursting"
+        "str",
+        "How its throughput is set and billed.",
+        choices=["bursting", "provisioned", "elastic"],
+        default="bursting",
     ),
     "throughput": option("int", "In MiB/s. Used only if it is provisioned."),
     "encrypted": option("bool", "It can't be changed. Without it, a new one is encrypted only with C(kms_key)."),
@@ -58,19 +64,21 @@ LUSTRE = {
     "subnet": option("str", "Its subnet's id. Required without C(id)."),
     "capacity": option("int", "In GiB. It only grows. Required without C(id)."),
     "throughput": option("int", "In MB/s for each TiB. A persistent one needs it."),
-    "deployment_type": option("str", "It can't be changed.", choices=list(THROUGHPUTS), default="PERSISTENT_1"),
+    "deployment_type": option(
+        "str", "Scratch or persistent. It can't be changed.", choices=list(THROUGHPUTS), default="PERSISTENT_1"
+    ),
 }
 ONTAP = {
     "key": KEY,
     "name": NAME,
     "deployment_type": option(
-        "str", "It can't be changed.", choices=["SINGLE_AZ_1", "MULTI_AZ_1"], default="SINGLE_AZ_1"
+        "str", "In one zone or two. It can't be changed.", choices=["SINGLE_AZ_1", "MULTI_AZ_1"], default="SINGLE_AZ_1"
     ),
     "subnets": option("list", "One subnet's id, or two with the preferred first.", elements="str", required=True),
     "security_groups": GROUPS,
     "route_tables": option("list", "For two zones, the ids of the clients' route tables.", elements="str", default=[]),
     "capacity": option("int", "In GiB. The volume has all of it.", required=True),
-    "throughput": option("int", "In MB/s.", required=True),
+    "throughput": option("int", "Its throughput, in MB/s.", required=True),
     "kms_key": KMS_KEY,
     "password_kms_key": key_option("its passwords' secrets. Without it, the key is left as it is."),
     "password": option("str", "For fsxadmin. Without it, a new file system gets a generated one.", no_log=True),
@@ -81,7 +89,7 @@ ONTAP = {
     "path": option("str", "Where the volume is exported.", default="/ontap"),
 }
 OPTIONS = {
-    "efs": list_of("EFS file systems.", EFS),
+    "efs": list_of("EFS file systems, each with its mount targets and access points.", EFS),
     "ontap": list_of("FSx for ONTAP file systems, each with a storage VM and a volume.", ONTAP),
     "lustre": list_of("FSx for Lustre file systems. Without this option, none is looked for or deleted.", LUSTRE),
     "manage_access_points": option(
@@ -90,7 +98,7 @@ OPTIONS = {
     "caller_policy": option(
         "dict",
         "A managed policy to attach to the caller's own user or role before any ONTAP file system is made.",
-        options={"name": NAME, "document": option("dict", "Its document.", required=True)},
+        options={"name": NAME, "document": option("dict", "The IAM policy document.", required=True)},
     ),
     "final_backup": option("bool", "Back an ONTAP volume up before deleting it.", default=True),
 }

@@ -23,11 +23,11 @@ OPTIONS = {
     "private": option("bool", "Make the zone private to O(vcn_id).", default=False),
     "vcn_id": option("str", "The VCN that must resolve a private zone. An existing zone's view is attached to it."),
     "records": list_of(
-        "A records.",
+        "The zone's A records that are ours.",
         {
-            "name": option("str", "Relative to O(zone).", required=True),
+            "name": option("str", "Its name, relative to O(zone).", required=True),
             "addresses": option("list", "All of its IPv4 addresses.", elements="str", required=True),
-            "ttl": option("int", "In seconds.", default=3600),
+            "ttl": option("int", "Seconds for which it may be cached.", default=3600),
         },
     ),
 }

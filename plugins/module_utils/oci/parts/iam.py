@@ -9,8 +9,8 @@ from ..kinds.iam import DynamicGroup, Policy
 from ..part import oci_operation, wants_nothing
 
 _NAMED = {
-    "name": option("str", "Unique in the tenancy.", required=True),
-    "description": option("str", "What it is for.", required=True),
+    "name": option("str", "Its name, which is unique in the tenancy.", required=True),
+    "description": option("str", "The description that OCI shows for it.", required=True),
 }
 _POLICY = _NAMED | {"statements": option("list", "All of the policy's statements.", elements="str", required=True)}
 OPTIONS = {

@@ -16,7 +16,7 @@ from ..part import oci_operation, wants_nothing
 from ..shapes import is_flexible
 
 _ATTACHMENT = {
-    "id": option("str", "The load balancer.", required=True),
+    "id": option("str", "The load balancer's OCID.", required=True),
     "backend_set": option("str", "The backend set that the nodes join.", required=True),
     "port": option("int", "The port on the nodes.", required=True),
 }
@@ -30,8 +30,8 @@ OPTIONS = {
             "size": option("int", "How many nodes. Making it smaller needs O(allow_delete).", required=True),
             "image_id": option("str", "The image that new nodes boot.", required=True),
             "shape": option("str", "The shape of new nodes.", required=True),
-            "ocpus": option("float", "For a flexible shape."),
-            "memory_gb": option("float", "For a flexible shape."),
+            "ocpus": option("float", "Each node's OCPUs, for a flexible shape."),
+            "memory_gb": option("float", "Each node's memory, for a flexible shape."),
             "boot_volume_gb": option("int", "The boot volume's size.", default=50),
             "boot_volume_vpus_per_gb": option("int", "The boot volume's performance.", default=10),
             "subnet_id": option("str", "The nodes' subnet. They get no public address.", required=True),

@@ -17,7 +17,7 @@ _HEALTH_CHECK = {
     "retries": option("int", "Checks before a backend changes its state.", default=3),
 }
 _BACKEND_SET = {
-    "name": option("str", "Its name.", required=True),
+    "name": option("str", "The name by which listeners and pools refer to it.", required=True),
     "policy": option(
         "str",
         "How a backend is chosen.",
@@ -27,9 +27,9 @@ _BACKEND_SET = {
     "health_check": option("dict", "How backends are checked.", options=_HEALTH_CHECK, required=True),
 }
 _LISTENER = {
-    "name": option("str", "Its name.", required=True),
+    "name": option("str", "Its name, which is unique in the load balancer.", required=True),
     "port": option("int", "The port that it listens on.", required=True),
-    "protocol": option("str", "Its protocol.", choices=["TCP", "HTTP"], default="TCP"),
+    "protocol": option("str", "The protocol that it accepts.", choices=["TCP", "HTTP"], default="TCP"),
     "backend_set": option("str", "Where it sends traffic.", required=True),
 }
 OPTIONS = {
@@ -44,7 +44,7 @@ OPTIONS = {
             "minimum_mbps": option("int", "The bandwidth that is always there.", default=10),
             "maximum_mbps": option("int", "The most bandwidth.", default=10),
             "backend_sets": list_of("Their backends are left alone.", _BACKEND_SET, required=True),
-            "listeners": list_of("Listeners.", _LISTENER, required=True),
+            "listeners": list_of("The ports that it listens on, each with its backend set.", _LISTENER, required=True),
         },
     )
 }

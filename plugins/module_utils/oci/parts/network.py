@@ -30,20 +30,22 @@ GATEWAYS: dict[str, tuple[type, Fields]] = {
 }
 
 _NAME = {"name": option("str", "The display name.", required=True)}
-_CIDR = {"cidr": option("str", "An IPv4 block.", required=True)}
+_CIDR = {"cidr": option("str", "Its IPv4 block, such as V(10.0.0.0/16).", required=True)}
 _DNS_LABEL = {"dns_label": option("str", "Part of its hosts' names. It can't be changed.", required=True)}
 _RULES = {
     "key": option("str", "The end of its key, if that is not its name.", no_log=False),
     "rules": list_of(
         "Stateful rules. Rules that others added are kept.",
         {
-            "direction": option("str", "Which way.", choices=["ingress", "egress"], default="ingress"),
+            "direction": option(
+                "str", "Whether it lets traffic in or out.", choices=["ingress", "egress"], default="ingress"
+            ),
             "cidr": option(
                 "str",
                 f"The source of ingress, or the destination of egress. V({WHOLE_VCN}) is all of the VCN.",
                 required=True,
             ),
-            "protocol": option("str", "The protocol.", choices=list(PROTOCOLS), default="all"),
+            "protocol": option("str", "The IP protocol that it lets pass.", choices=list(PROTOCOLS), default="all"),
             "port": option("int", "The destination port, for TCP and UDP."),
             "last_port": option("int", "Makes the port the first of a range."),
         },
@@ -61,29 +63,31 @@ _ROUTE = {
     "gateway": option("str", "The type of one of the gateways.", choices=list(GATEWAYS), required=True),
 }
 _EXISTING_SUBNET = {
-    "name": option("str", "The end of its key.", required=True),
-    "id": option("str", "Its OCID.", required=True),
+    "name": option("str", "It is returned as C(subnet/NAME).", required=True),
+    "id": option("str", "The subnet's OCID.", required=True),
     "public": option("bool", "It must allow public addresses.", default=False),
     "host_names": option("bool", "It must have a DNS label.", default=False),
 }
 LISTS = ("gateways", "route_tables", "security_lists", "security_groups", "subnets")
 OPTIONS = {
-    "vcn": option("dict", "The VCN.", options=_NAME | _CIDR | _DNS_LABEL),
+    "vcn": option("dict", "A VCN to make.", options=_NAME | _CIDR | _DNS_LABEL),
     "existing": option(
         "dict",
         "In place of O(vcn), a VCN and regional subnets of it, in any compartment. They are never changed.",
         options={
             "vcn_id": option("str", "The VCN's OCID.", required=True),
-            "subnets": list_of("The subnets.", _EXISTING_SUBNET, default=[]),
+            "subnets": list_of("Its subnets that are to be checked and returned.", _EXISTING_SUBNET, default=[]),
         },
     ),
     "gateways": list_of(
-        "At most one of each type.", _NAME | {"type": option("str", "Its type.", choices=list(GATEWAYS), required=True)}
+        "The VCN's gateways, at most one of each type.",
+        _NAME | {"type": option("str", "Where it leads.", choices=list(GATEWAYS), required=True)},
     ),
     "route_tables": list_of(
-        "Route tables.", _NAME | {"routes": list_of("Routes that others added are kept.", _ROUTE, required=True)}
+        "Route tables, which subnets name.",
+        _NAME | {"routes": list_of("Routes that others added are kept.", _ROUTE, required=True)},
     ),
-    "security_lists": list_of("Security lists.", _NAME | _RULES),
+    "security_lists": list_of("Security lists, which subnets name.", _NAME | _RULES),
     "security_groups": list_of("Network security groups.", _NAME | _RULES),
     "subnets": list_of(
         "Regional subnets. One can be resized, but not moved.",

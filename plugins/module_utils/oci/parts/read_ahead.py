@@ -18,7 +18,7 @@ MODULES = {
     for module in (dns, iam, image, instance_pools, load_balancers, network, tags)
 }
 OPTIONS = COMMON_OPTIONS | {
-    "part": option("str", "Not used."),
+    "part": option("str", "Ignored, so that C(module_defaults) can give it to the whole group."),
     "parts": option("dict", "The O(part) that each module will be given, by the module's name.", required=True),
     "options": option("dict", "Options that widen what a module reads, by the module's name.", default={}),
 }

@@ -14,17 +14,17 @@ from ..part import oci_operation, wants_nothing
 OPTIONS = {
     "namespace": option(
         "dict",
-        "The tag namespace.",
+        "The tag namespace that holds O(tags).",
         options={
             "name": option("str", "Unique in the tenancy.", required=True),
-            "description": option("str", "What it is for.", required=True),
+            "description": option("str", "The description that OCI shows for it.", required=True),
         },
     ),
     "tags": list_of(
         "The tags that it defines.",
         {
             "name": option("str", "The tag's key.", required=True),
-            "description": option("str", "What it is for.", required=True),
+            "description": option("str", "The description that OCI shows for it.", required=True),
             "cost_tracking": option("bool", "A tenancy may have ten of these.", default=False),
             "allowed_values": option("list", "Leave it empty to allow any.", elements="str", default=[]),
         },
@@ -34,9 +34,9 @@ OPTIONS = {
         "A tag that others use too. If it is missing, it is made, with its namespace at the root of the tenancy."
         " It is never changed or deleted.",
         options={
-            "namespace": option("str", "Its namespace.", required=True),
+            "namespace": option("str", "The name of its namespace.", required=True),
             "name": option("str", "The tag's key.", required=True),
-            "description": option("str", "What it is for.", required=True),
+            "description": option("str", "The description that OCI shows for it.", required=True),
             "value": option("str", "A value that it must allow.", required=True),
             "cost_tracking": option("bool", "Applies only if it is made.", default=False),
         },

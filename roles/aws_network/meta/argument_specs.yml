@@ -1,0 +1,72 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: VPC, subnets, gateways, routes, security groups and endpoints
+    description:
+      - One call of M(groundwork.platform.aws_network), with C(part=network). It registers C(aws_network_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      aws_network_wanted:
+        description: The module's options O(groundwork.platform.aws_network#module:vpc), O(groundwork.platform.aws_network#module:vpc_id),
+          O(groundwork.platform.aws_network#module:subnets), O(groundwork.platform.aws_network#module:internet_gateway),
+          O(groundwork.platform.aws_network#module:nat_gateway), O(groundwork.platform.aws_network#module:route_tables),
+          O(groundwork.platform.aws_network#module:security_groups), O(groundwork.platform.aws_network#module:endpoints),
+          O(groundwork.platform.aws_network#module:clusters).
+        type: dict
+    examples: |
+      - name: A VPC with a private subnet behind a NAT gateway
+        module_defaults:
+          groundwork.platform.aws_network:
+            owner: shop
+            region: us-east-1
+        ansible.builtin.import_role:
+          name: groundwork.platform.aws_network
+        vars:
+          aws_network_wanted:
+            vpc:
+              name: shop
+              cidr: 10.0.0.0/16
+            subnets:
+              - key: public
+                name: shop-public
+                cidr: 10.0.0.0/24
+                zone: us-east-1a
+                public_ip: true
+              - key: private
+                name: shop-private
+                cidr: 10.0.1.0/24
+                zone: us-east-1a
+            internet_gateway: shop
+            nat_gateway:
+              name: shop
+              subnet: public
+            route_tables:
+              - key: public
+                name: shop-public
+                subnets:
+                  - public
+                routes:
+                  0.0.0.0/0: internet
+              - key: private
+                name: shop-private
+                subnets:
+                  - private
+                routes:
+                  0.0.0.0/0: nat
+            security_groups:
+              - key: web
+                name: shop-web
+                description: Web servers
+                rules:
+                  - ports:
+                      - 443
+                    peer: 10.0.0.0/16
+            endpoints:
+              - service: s3
+                name: shop-s3
+                type: Gateway
+                route_tables:
+                  - private

@@ -1,0 +1,33 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: PostgreSQL servers
+    description:
+      - One call of M(groundwork.platform.aws_postgres), with C(part=postgres). It registers C(aws_postgres_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      aws_postgres_wanted:
+        description: The module's options O(groundwork.platform.aws_postgres#module:servers).
+        type: dict
+    examples: |
+      - name: A database with a generated password
+        module_defaults:
+          groundwork.platform.aws_postgres:
+            owner: shop
+            region: us-east-1
+        ansible.builtin.import_role:
+          name: groundwork.platform.aws_postgres
+        vars:
+          aws_postgres_wanted:
+            servers:
+              - key: orders
+                name: shop-orders
+                version: '16'
+                instance_type: db.m6idn.xlarge
+                storage_size: 100
+                login: shop
+                subnets: "{{ subnet_ids }}"
+                security_groups: "{{ group_ids }}"

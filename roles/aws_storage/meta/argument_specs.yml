@@ -1,0 +1,32 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: EFS and ONTAP
+    description:
+      - One call of M(groundwork.platform.aws_storage), with C(part=storage). It registers C(aws_storage_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      aws_storage_wanted:
+        description: The module's options O(groundwork.platform.aws_storage#module:efs), O(groundwork.platform.aws_storage#module:ontap),
+          O(groundwork.platform.aws_storage#module:caller_policy).
+        type: dict
+    examples: |
+      - name: A shared file system
+        module_defaults:
+          groundwork.platform.aws_storage:
+            owner: shop
+            region: us-east-1
+        ansible.builtin.import_role:
+          name: groundwork.platform.aws_storage
+        vars:
+          aws_storage_wanted:
+            efs:
+              - key: files
+                name: shop-files
+                subnets: "{{ subnet_ids }}"
+                security_groups: "{{ group_ids }}"
+                encrypted: true
+            ontap: []

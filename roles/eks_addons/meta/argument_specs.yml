@@ -1,0 +1,43 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: The add-ons that come as charts
+    description:
+      - One call of M(groundwork.platform.helm_releases), with C(part=addons). It registers C(eks_addons_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+      - If C(eks_addons_wanted) is empty, it does nothing.
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      eks_addons_wanted:
+        description: The module's options O(groundwork.platform.helm_releases#module:releases).
+        type: dict
+    examples: |
+      - name: Install an operator, and then the shop that needs it
+        module_defaults:
+          groundwork.platform.helm_releases:
+            owner: shop
+            kubeconfig: "{{ kubeconfig }}"
+        ansible.builtin.import_role:
+          name: groundwork.platform.eks_addons
+        vars:
+          eks_addons_wanted:
+            releases:
+              - name: operator
+                namespace: operators
+                chart: operator
+                repository: "{{ charts }}"
+                version: 1.0.0
+                ready:
+                  - crd: widgets.lab.example.org
+              - name: shop
+                namespace: shop
+                chart: app
+                repository: "{{ charts }}"
+                needs:
+                  - operator
+                values:
+                  - replicas: 2
+                    password:
+                      groundwork_secret: shop/database/password

@@ -1,0 +1,60 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: Roles, control plane, administrators, node pools and managed add-ons
+    description:
+      - One call of M(groundwork.platform.eks_cluster), with C(part=cluster). It registers C(eks_cluster_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      eks_cluster_wanted:
+        description: The module's options O(groundwork.platform.eks_cluster#module:cluster), O(groundwork.platform.eks_cluster#module:administrators),
+          O(groundwork.platform.eks_cluster#module:access_entries), O(groundwork.platform.eks_cluster#module:permissions_boundary),
+          O(groundwork.platform.eks_cluster#module:role_path), O(groundwork.platform.eks_cluster#module:drain_timeout),
+          O(groundwork.platform.eks_cluster#module:roles), O(groundwork.platform.eks_cluster#module:node_pools),
+          O(groundwork.platform.eks_cluster#module:addons), O(groundwork.platform.eks_cluster#module:resource_group).
+        type: dict
+    examples: |
+      - name: A private cluster with one pool
+        module_defaults:
+          groundwork.platform.eks_cluster:
+            owner: shop
+            region: us-east-1
+            name_prefix: shop
+        ansible.builtin.import_role:
+          name: groundwork.platform.eks_cluster
+        vars:
+          eks_cluster_wanted:
+            cluster:
+              name: shop
+              version: '1.34'
+              role: cluster
+              subnets: "{{ subnet_ids }}"
+            administrators: []
+            roles:
+              - key: cluster
+                name: shop-cluster
+                service: eks.amazonaws.com
+                aws_policies:
+                  - AmazonEKSClusterPolicy
+              - key: nodes
+                name: shop-nodes
+                service: ec2.amazonaws.com
+                aws_policies:
+                  - AmazonEKSWorkerNodePolicy
+                  - AmazonEKS_CNI_Policy
+                  - AmazonEC2ContainerRegistryReadOnly
+            node_pools:
+              - name: web
+                instance_type: m6in.xlarge
+                role: nodes
+                subnets: "{{ subnet_ids }}"
+                min: 2
+                max: 4
+                desired: 2
+                disk:
+                  size: 100
+            addons:
+              - name: coredns

@@ -1,0 +1,30 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: The first objects, and the storage classes
+    description:
+      - One call of M(groundwork.platform.eks_objects), with C(part=objects). It registers C(eks_objects_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+      - If C(eks_objects_wanted) is empty, it does nothing.
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      eks_objects_wanted:
+        description: The module's options O(groundwork.platform.eks_objects#module:objects), O(groundwork.platform.eks_objects#module:build_info).
+        type: dict
+    examples: |
+      - name: Record the build, and keep one default storage class
+        module_defaults:
+          groundwork.platform.eks_objects:
+            owner: shop
+            kubeconfig: "{{ eks_cluster_result.access.kubeconfig }}"
+        ansible.builtin.import_role:
+          name: groundwork.platform.eks_objects
+        vars:
+          eks_objects_wanted:
+            objects: []
+            build_info:
+              name: build-info
+              data:
+                team: shop

@@ -1,0 +1,33 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: DNS zone and records
+    description:
+      - One call of M(groundwork.platform.oci_dns), with C(part=dns). It registers C(oci_dns_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      oci_dns_wanted:
+        description: The module's options O(groundwork.platform.oci_dns#module:zone), O(groundwork.platform.oci_dns#module:zone_id),
+          O(groundwork.platform.oci_dns#module:private), O(groundwork.platform.oci_dns#module:vcn_id),
+          O(groundwork.platform.oci_dns#module:records).
+        type: dict
+    examples: |
+      - name: Name the load balancer in a private zone
+        module_defaults:
+          groundwork.platform.oci_dns:
+            owner: shop
+            compartment_id: "{{ compartment_id }}"
+        ansible.builtin.import_role:
+          name: groundwork.platform.oci_dns
+        vars:
+          oci_dns_wanted:
+            zone: shop.example.com
+            private: true
+            vcn_id: "{{ oci_network_result.resources.vcn.id }}"
+            records:
+              - name: www
+                addresses:
+                  - "{{ oci_load_balancers_result.resources.web.ip_address }}"

@@ -1,0 +1,34 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: Dynamic groups and policies
+    description:
+      - One call of M(groundwork.platform.oci_iam), with C(part=iam). It registers C(oci_iam_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      oci_iam_wanted:
+        description: The module's options O(groundwork.platform.oci_iam#module:dynamic_groups), O(groundwork.platform.oci_iam#module:policies),
+          O(groundwork.platform.oci_iam#module:tenancy_policies).
+        type: dict
+    examples: |
+      - name: Let the compartment's instances read buckets
+        module_defaults:
+          groundwork.platform.oci_iam:
+            owner: shop
+            compartment_id: "{{ compartment_id }}"
+        ansible.builtin.import_role:
+          name: groundwork.platform.oci_iam
+        vars:
+          oci_iam_wanted:
+            dynamic_groups:
+              - name: shop_servers
+                description: The shop's servers
+                matching_rule: all {instance.compartment.id='{{ compartment_id }}'}
+            policies:
+              - name: shop_servers
+                description: What the shop's servers may do
+                statements:
+                  - Allow dynamic-group shop_servers to read buckets in compartment id {{ compartment_id }}

@@ -1,0 +1,40 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: Instance configurations and pools
+    description:
+      - One call of M(groundwork.platform.oci_instance_pools), with C(part=nodes). It registers C(oci_instance_pools_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      oci_instance_pools_wanted:
+        description: The module's options O(groundwork.platform.oci_instance_pools#module:pools), O(groundwork.platform.oci_instance_pools#module:may_lack).
+        type: dict
+      oci_instance_pools_cluster:
+        description: The module's option O(groundwork.platform.oci_instance_pools#module:cluster).
+        type: raw
+    examples: |
+      - name: Run two servers behind the load balancer
+        module_defaults:
+          groundwork.platform.oci_instance_pools:
+            owner: shop
+            compartment_id: "{{ compartment_id }}"
+        ansible.builtin.import_role:
+          name: groundwork.platform.oci_instance_pools
+        vars:
+          oci_instance_pools_wanted:
+            pools:
+              - key: web
+                name: shop-web
+                size: 2
+                image_id: "{{ oci_image_result.resources.image.id }}"
+                shape: VM.Standard.E4.Flex
+                ocpus: 1
+                memory_gb: 8
+                subnet_id: "{{ oci_network_result.resources['subnet/web'].id }}"
+                load_balancers:
+                  - id: "{{ oci_load_balancers_result.resources.web.id }}"
+                    backend_set: web
+                    port: 8080

@@ -1,0 +1,38 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: Load balancers
+    description:
+      - One call of M(groundwork.platform.oci_load_balancers), with C(part=load_balancers). It registers
+        C(oci_load_balancers_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      oci_load_balancers_wanted:
+        description: The module's options O(groundwork.platform.oci_load_balancers#module:load_balancers).
+        type: dict
+    examples: |
+      - name: Make a private load balancer
+        module_defaults:
+          groundwork.platform.oci_load_balancers:
+            owner: shop
+            compartment_id: "{{ compartment_id }}"
+        ansible.builtin.import_role:
+          name: groundwork.platform.oci_load_balancers
+        vars:
+          oci_load_balancers_wanted:
+            load_balancers:
+              - key: web
+                name: shop-web
+                subnet_id: "{{ oci_network_result.resources['subnet/web'].id }}"
+                backend_sets:
+                  - name: web
+                    health_check:
+                      port: 8080
+                      path: /healthz
+                listeners:
+                  - name: web
+                    port: 80
+                    backend_set: web

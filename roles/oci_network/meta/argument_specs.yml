@@ -1,0 +1,55 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: VCN, gateways, routes, rules and subnets
+    description:
+      - One call of M(groundwork.platform.oci_network), with C(part=network). It registers C(oci_network_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      oci_network_wanted:
+        description: The module's options O(groundwork.platform.oci_network#module:vcn), O(groundwork.platform.oci_network#module:existing),
+          O(groundwork.platform.oci_network#module:gateways), O(groundwork.platform.oci_network#module:route_tables),
+          O(groundwork.platform.oci_network#module:security_lists), O(groundwork.platform.oci_network#module:security_groups),
+          O(groundwork.platform.oci_network#module:subnets).
+        type: dict
+    examples: |
+      - name: Make a VCN with one private subnet
+        module_defaults:
+          groundwork.platform.oci_network:
+            owner: shop
+            compartment_id: "{{ compartment_id }}"
+        ansible.builtin.import_role:
+          name: groundwork.platform.oci_network
+        vars:
+          oci_network_wanted:
+            vcn:
+              name: shop
+              cidr: 10.8.0.0/16
+              dns_label: shop
+            gateways:
+              - type: nat
+                name: way-out
+            route_tables:
+              - name: private
+                routes:
+                  - destination: 0.0.0.0/0
+                    gateway: nat
+            security_lists:
+              - name: private
+                rules:
+                  - protocol: tcp
+                    port: 8080
+                    cidr: 10.8.0.0/16
+                  - direction: egress
+                    cidr: 0.0.0.0/0
+            security_groups: []
+            subnets:
+              - name: web
+                cidr: 10.8.1.0/24
+                dns_label: web
+                route_table: private
+                security_lists:
+                  - private

@@ -1,0 +1,35 @@
+---
+# Written by `make generate`. Change the declaration, not this.
+argument_specs:
+  main:
+    short_description: Tag namespace and tags
+    description:
+      - One call of M(groundwork.platform.oci_tags), with C(part=tags). It registers C(oci_tags_result).
+      - Give the module's other options, such as C(owner), C(state) and the sign-in, in C(module_defaults).
+    version_added: 0.1.0
+    author: The groundwork.platform maintainers
+    options:
+      oci_tags_wanted:
+        description: The module's options O(groundwork.platform.oci_tags#module:namespace), O(groundwork.platform.oci_tags#module:tags),
+          O(groundwork.platform.oci_tags#module:shared_tag), O(groundwork.platform.oci_tags#module:defined_tags),
+          O(groundwork.platform.oci_tags#module:expected_tags).
+        type: dict
+    examples: |
+      - name: Define a tag for the role of a server
+        module_defaults:
+          groundwork.platform.oci_tags:
+            owner: shop
+            compartment_id: "{{ compartment_id }}"
+        ansible.builtin.import_role:
+          name: groundwork.platform.oci_tags
+        vars:
+          oci_tags_wanted:
+            namespace:
+              name: shop
+              description: Tags of the shop
+            tags:
+              - name: role
+                description: What a server does
+                allowed_values:
+                  - web
+                  - worker
