@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.bench.measure import Side, beside_plan
 from tests.eks import CLUSTER, OFFICE, EksProject
 from tests.lab.aws import AwsLab
-from tests.migration.tofu import eks_module
+from tests.tofu import eks_module
 
 MAX_MEGABYTES = 400
 

@@ -25,9 +25,10 @@ def two_labs(stack, **settings):
 
 
 def sides(project, terraform, *tofu_arguments):
+    command = [terraform.binary, *tofu_arguments]
     return (
         Side("site.yml", project.lab.requests, project.command("site.yml"), project.env, project.directory),
-        Side(f"tofu {tofu_arguments[0]}", terraform.lab.requests, *terraform.command(*tofu_arguments)),
+        Side(f"tofu {tofu_arguments[0]}", terraform.lab.requests, command, terraform.env, terraform.directory),
     )
 
 

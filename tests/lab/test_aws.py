@@ -239,6 +239,28 @@ def test_rules(lab):
     assert_only_the_network_is_left(lab, net)
 
 
+def test_a_rule_for_all_protocols_is_modified_without_ports(lab):
+    net, ec2 = network(lab), lab.client("ec2")
+
+    def rules():
+        return ec2.describe_security_group_rules(Filters=[{"Name": "group-id", "Values": [net.group]}])[
+            "SecurityGroupRules"
+        ]
+
+    def modify(**fields):
+        rule = {"IpProtocol": "-1", "CidrIpv4": "0.0.0.0/0", "Description": "out"} | fields
+        change = {"SecurityGroupRuleId": before["SecurityGroupRuleId"], "SecurityGroupRule": rule}
+        ec2.modify_security_group_rules(GroupId=net.group, SecurityGroupRules=[change])
+
+    [before] = rules()
+    with refused("InvalidParameterValue", "all protocols and specific ports"):
+        modify(FromPort=0, ToPort=65535)
+    with refused("InvalidParameterValue", "portRange"):
+        modify(IpProtocol="tcp")
+    modify()
+    assert rules() == [before | {"Description": "out"}]
+
+
 def test_instances_and_volumes(lab):
     net, ec2 = network(lab), lab.client("ec2")
     forms = serialization.Encoding.OpenSSH, serialization.PublicFormat.OpenSSH

@@ -10,7 +10,7 @@ from tests.integration.aws import account
 from tests.integration.aws.conftest import WatchedProject
 from tests.lab.aws import AwsLab
 from tests.lab.aws.control_planes import stop_idle
-from tests.migration.tofu import eks_module
+from tests.tofu import eks_module
 
 pytestmark = pytest.mark.exhaustive
 

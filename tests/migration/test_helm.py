@@ -4,8 +4,8 @@ import json
 
 from tests.integration.kube.holdings import path, release, releases
 from tests.lab.kube import CHARTS, ChartServer, KubeLab
-from tests.migration.tofu import Tofu
 from tests.playbooks import ClusterProject
+from tests.tofu import Tofu
 
 # `set` gives a number, a boolean and text, and a float and a null pass through Go's JSON.
 THEIRS = {
@@ -30,7 +30,7 @@ def test_releases_of_the_helm_provider_are_taken_over_and_handed_back_with_no_ne
         }
         blocks["web"] |= login
         blocks["local"]["depends_on"] = ["helm_release.web"]
-        tofu = Tofu(tmp_path / "terraform", "helm", {})
+        tofu = Tofu(tmp_path / "terraform", "hashicorp/helm", {})
         provider = {"helm": {"kubernetes": {"config_path": str(cluster.kubeconfig)}}}
         (tofu.directory / "main.tf.json").write_text(
             json.dumps({"provider": provider, "resource": {"helm_release": blocks}})

@@ -11,8 +11,8 @@ import yaml
 
 from tests.integration.ipa.conftest import lab, on_aws, project, running  # noqa: F401
 from tests.integration.ipa.platform import APPLICATIONS, CHILD, FOLDER, NAME, PARENT
-from tests.migration.tofu import Tofu
 from tests.parity.ipa_terraform import answers, needs_oracle, whole
+from tests.tofu import Tofu
 from tests.waiting import until
 
 pytestmark = [needs_oracle, pytest.mark.exhaustive]
@@ -82,7 +82,7 @@ def deploy(lab, answer, directory):
         one = {key: answer["helm_releases"][name][key] for key in ("name", "namespace", "chart", "version")}
         one |= {"repository": lab.charts.url, "values": [json.dumps(answer["helm_releases"][name]["values"])]}
         blocks[name] = one | login | {"depends_on": [f"helm_release.{earlier}" for earlier in blocks]}
-    tofu = Tofu(directory, "helm", {})
+    tofu = Tofu(directory, "hashicorp/helm", {})
     provider = {"helm": {"kubernetes": {"config_path": str(lab.kube.kubeconfig)}}}
     text = json.dumps({"provider": provider, "resource": {"helm_release": blocks}})
     (directory / "main.tf.json").write_text(text.replace("${", "$${"))

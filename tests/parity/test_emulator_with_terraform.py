@@ -8,7 +8,8 @@ import pytest
 
 from tests.lab.oci import OciLab
 from tests.lab.oci.cloud import route
-from tests.parity.terraform import CASES, Terraform, TerraformError, needs_shared
+from tests.parity.terraform import CASES, Terraform, needs_shared
+from tests.tofu import TofuError
 
 pytestmark = needs_shared
 
@@ -29,9 +30,9 @@ def test_the_provider_applies_converges_and_destroys(case: str, tmp_path: Path) 
         addresses = {balancer["ipAddresses"][0]["ipAddress"] for balancer in built["load_balancer"]}
         assert addresses == {value for name, value in terraform.outputs().items() if name.endswith("_lb_addr")}
 
-        assert not terraform.plan()
+        assert terraform.would_change() == {}
 
-        terraform.destroy()
+        terraform.run("destroy", "-auto-approve")
         assert lab.snapshot() == {}
 
 
@@ -40,6 +41,6 @@ def test_strict_tags_refuse_the_first_apply(tmp_path: Path) -> None:
     """The module does not wait for its tag namespace, which is reported to fail on OCI too."""
     with OciLab(tmp_path / "lab") as lab:
         lab.configure(times={"tag_propagation": 600})  # Otherwise a lucky order could get through.
-        with pytest.raises(TerraformError, match="TagNamespace openshift-demo does not exists"):
+        with pytest.raises(TofuError, match="TagNamespace openshift-demo does not exists"):
             Terraform(lab, tmp_path / "terraform", CASES / "public.tfvars").apply()
         assert "vcn" not in lab.snapshot()

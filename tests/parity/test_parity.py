@@ -186,3 +186,20 @@ def test_a_cluster_that_terraform_built_is_taken_over_in_place(lab, project, tmp
 
     project.destroy()
     assert cluster_holdings(lab) == {}
+
+
+@pytest.mark.exhaustive
+def test_terraform_can_have_it_back(lab, project, tmp_path):
+    tfvars = CASES / "private.tfvars"
+    terraform = apply_terraform(lab, tmp_path / "terraform", tfvars)
+    project.use_tfvars(tfvars)
+    project.site(adopt=True)
+    held, instances = ids(lab), lab.snapshot()["instance"]
+
+    project.destroy(forget="*")
+    changes = terraform.would_change()
+    print(changes)
+    assert not any({"create", "delete"} & fields for fields in changes.values())
+    terraform.apply()
+    assert (terraform.would_change(), ids(lab), lab.snapshot()["instance"]) == ({}, held, instances)
+    assert changes == {}

@@ -56,6 +56,20 @@ def _describe_in_its_group(aws: Account, rule: Json, description: str | None) ->
             each.source_group = each.source_group | {"Description": description}
 
 
+def _modify(aws: Account, params: Json) -> Json:
+    """moto wants ports for every protocol. AWS wants none for all protocols."""
+    rules = {each["SecurityGroupRuleId"]: each["SecurityGroupRule"] for each in params["SecurityGroupRules"]}
+    for_all = {key: rule for key, rule in rules.items() if rule.get("IpProtocol") == "-1"}
+    if any(rule.get(end, -1) != -1 for rule in for_all.values() for end in ("FromPort", "ToPort")):
+        raise AwsError("InvalidParameterValue", "You may not specify all protocols and specific ports.")
+    rules |= {key: rule | {"FromPort": -1, "ToPort": -1} for key, rule in for_all.items()}
+    sent = [{"SecurityGroupRuleId": key, "SecurityGroupRule": rule} for key, rule in rules.items()]
+    result = aws.moto.call("ec2", "ModifySecurityGroupRules", params | {"SecurityGroupRules": sent})
+    for rule in map(aws.ec2.get_security_group_from_id(params["GroupId"]).get_rule, for_all):
+        rule.from_port = rule.to_port = None
+    return result
+
+
 def _write_rules(operation: str, aws: Account, params: Json) -> Json:
     for permission in params.get("IpPermissions", []):
         for source in permission.get("IpRanges", []) + permission.get("UserIdGroupPairs", []):
@@ -63,7 +77,8 @@ def _write_rules(operation: str, aws: Account, params: Json) -> Json:
                 raise AwsError(
                     "InvalidParameterValue", f"Invalid rule description. It must match {DESCRIPTION.pattern}"
                 )
-    result = aws.moto.call("ec2", operation, params)
+    is_modify = operation == "ModifySecurityGroupRules"
+    result = _modify(aws, params) if is_modify else aws.moto.call("ec2", operation, params)
     _note_descriptions(aws, params, operation.endswith("Egress"))
     for each in params.get("SecurityGroupRuleDescriptions", []):
         aws["rule_descriptions"][each["SecurityGroupRuleId"]] = each.get("Description")

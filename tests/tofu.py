@@ -1,4 +1,4 @@
-"""OpenTofu with the real AWS or Helm provider, in a folder of its own."""
+"""OpenTofu with a real provider, in a folder of its own."""
 
 import json
 import os
@@ -12,12 +12,16 @@ TOOLS = ROOT / ".tools" / "conda"
 EKS_PEER = ROOT / "tests" / "bench" / "eks_peer"
 
 
+class TofuError(AssertionError):
+    """The message is OpenTofu's output."""
+
+
 class Tofu:
     def __init__(self, directory, provider, env):
         self.directory = Path(directory)
         self.directory.mkdir(parents=True, exist_ok=True)
-        folder = next((TOOLS / "plugins").rglob(f"terraform-provider-{provider}_*")).parent
-        override = f'"hashicorp/{provider}" = "{folder}"'
+        folder = next((TOOLS / "plugins").rglob(f"terraform-provider-{provider.split('/')[1]}_*")).parent
+        override = f'"{provider}" = "{folder}"'
         (self.directory / "tofurc").write_text(f"provider_installation {{\ndev_overrides {{\n{override}\n}}\n}}\n")
         self.binary = str(TOOLS / "bin" / "tofu")
         # Built from nothing, so that no real credential or profile gets in.
@@ -35,7 +39,8 @@ class Tofu:
         done = subprocess.run(
             [self.binary, *arguments], env=THRIFTY_GO | self.env, cwd=self.directory, capture_output=True, text=True
         )
-        assert done.returncode == 0, done.stdout[-3000:] + done.stderr
+        if done.returncode:
+            raise TofuError(done.stdout[-3000:] + done.stderr)
         return done.stdout
 
     def apply(self):
@@ -67,6 +72,6 @@ def eks_module(lab, directory, variables):
     shutil.copytree(EKS_PEER, directory)
     text = "".join(f"{name} = {json.dumps(value)}\n" for name, value in variables.items())
     (directory / "terraform.tfvars").write_text(text)
-    tofu = Tofu(directory, "aws", lab.env)
+    tofu = Tofu(directory, "hashicorp/aws", lab.env)
     tofu.run("get")
     return tofu
