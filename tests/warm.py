@@ -54,7 +54,7 @@ PLUGINS = {
     "connection": "local ssh",
     "inventory": "auto host_list ini script toml yaml",
     "shell": "sh",
-    "strategy": "linear",
+    "strategy": "linear ansible.builtin.free",
 }
 SYNTAX = (
     *(f"{part}_{side}_string" for part in ("block", "variable", "comment") for side in ("start", "end")),

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..module_utils.errors import GroundworkError
 from ..module_utils.operation import Params, Result
 from ..plugin_utils import libraries
 from ..plugin_utils.actions import ControllerAction
@@ -10,7 +11,9 @@ from ..plugin_utils.preload import before_forking
 if not libraries.MISSING:
     with before_forking():
         from ..plugin_utils.inputs.host import Host
+        from ..plugin_utils.inputs.selection import Selection, stacks_by_tags
         from ..plugin_utils.inputs.warm_up import warm_up
+        from ..plugin_utils.stacks import STACKS
 
         warm_up()
 
@@ -19,13 +22,26 @@ class ActionModule(ControllerAction):
     def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
         libraries.require_libraries()
         destroy = args.get("destroy", False)
+        tagged = stacks_by_tags(self._task.tags, task_vars) if args.get("by_tags") else list(STACKS)
+        if not tagged:
+            self._display.warning(f"The tags choose no stack ({', '.join(STACKS)}), so there is nothing to do.")
+        selection = Selection(args["groups"], tagged)
+        if not tagged or (selection.passed_over and not selection.chosen):
+            return self._left_alone("is in no stack that the tags choose")
+        if "groundwork_serial" in task_vars and "groundwork_serial" not in self._task.get_variable_manager().extra_vars:
+            raise GroundworkError(
+                "Ansible forms batches before it reads a host's variables. Use -e groundwork_serial=..."
+            )
         host = Host(task_vars, self._templar, destroy=destroy, check_mode=self._task.check_mode)
         try:
             if destroy and not host.is_confirmed():
-                self._display.display(f"{host.name} is not in groundwork_confirm_destroy, and is left alone.")
-                return {"stacks": [], "settings": {}}
+                return self._left_alone("is not in groundwork_confirm_destroy")
             with self.task_environment():
-                return host.read(args["groups"], self._shared_loader_obj.module_loader.has_plugin)
+                return host.read(selection, self._shared_loader_obj.module_loader.has_plugin)
         finally:
             for warning in host.warnings:
                 self._display.warning(warning)
+
+    def _left_alone(self, why: str) -> Result:
+        self._display.display(f"{self.host} {why}, and is left alone.")
+        return {"stacks": [], "settings": {}}

@@ -19,6 +19,12 @@ options:
     description: Read only what identifies each stack, and only if C(groundwork_confirm_destroy) names the host.
     type: bool
     default: false
+  by_tags:
+    description:
+      - Take each stack's name for a tag, so that C(--tags) and C(--skip-tags) choose among the host's stacks.
+      - An earlier stack that a chosen one builds on is then in RV(settings), and not in RV(stacks).
+    type: bool
+    default: false
 """
 
 EXAMPLES = r"""

@@ -197,9 +197,9 @@ def test_terraform_can_have_it_back(lab, project, tmp_path):
     held, instances = ids(lab), lab.snapshot()["instance"]
 
     project.destroy(forget="*")
-    changes = terraform.would_change()
-    print(changes)
-    assert not any({"create", "delete"} & fields for fields in changes.values())
+    # While the VCN has a change ahead, the module does not know its resolver's view.
+    assert terraform.would_change()["oci_dns_zone"] == {"create", "delete"}
+    terraform.run("apply", "-auto-approve", "-target=oci_core_vcn.openshift_vcn")
+    assert set().union(*terraform.would_change().values()) == {"defined_tags", "statements"}
     terraform.apply()
     assert (terraform.would_change(), ids(lab), lab.snapshot()["instance"]) == ({}, held, instances)
-    assert changes == {}

@@ -40,7 +40,8 @@ def run_with(world, journey, kind, fault, *arguments):
 
 def assert_told(run, service, operation):
     assert run.code, run.output
-    call = operation.split()[-1].replace("_", "")
+    # "discovery" is the lab's word for a path with no resource in it, which a run names by that path.
+    call = "GET /" if operation == "GET discovery" else operation.split()[-1].replace("_", "")
     # Helm words its own calls.
     lacking = [word for word in (WORDS, "" if service == "helm" else call) if word.lower() not in run.text.lower()]
     assert not lacking, f"{run.output}\nlacks {lacking}"

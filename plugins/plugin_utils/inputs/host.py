@@ -24,6 +24,7 @@ from .declare import StackInputs, locate
 from .gather import Gatherer
 from .route import route
 from .run_settings import RunSettings
+from .selection import Selection
 
 
 class Host:
@@ -49,8 +50,12 @@ class Host:
             raise GroundworkError(f"Nothing was destroyed. groundwork_confirm_destroy names {strangers}: no such host.")
         return not named or self.name in named
 
-    def read(self, groups: Collection[str], has_module: Callable[[str], bool]) -> dict[str, Any]:
+    def read(self, selection: Selection, has_module: Callable[[str], bool]) -> dict[str, Any]:
         """The run's settings and those of each of the host's stacks, as plain data with secrets masked."""
+        looked_up = selection.looked_up(destroy=self._destroy)
+        groups = [*selection.chosen, *looked_up]
+        if self._destroy and (stranded := ", ".join(selection.stranded())):
+            self._problems.append(f"The destroy would take the cluster of {stranded}, which the tags leave out")
         stacks: dict[str, StackInputs] = {}
         for name, stack in STACKS.items():
             needed = stack.identity if self._destroy else stack.settings
@@ -87,13 +92,16 @@ class Host:
         waits = kubeconfig == UNKNOWN and self._is_installed_by_hand and not self._destroy
         left_out = [name for name in stacks if waits and STACKS[name].in_cluster]
         stacks = {name: settings for name, settings in stacks.items() if name not in left_out}
-        owners = {name: settings.owner for name, settings in stacks.items()}
-        if stacks and not self._check_mode:
+        owners = {name: settings.owner for name, settings in stacks.items() if name not in looked_up}
+        if left_out and run and not owners:
+            self.warnings.append(_next_step(left_out, run))
+        if owners and not self._check_mode:
             Journal(self.name).begin(owners, destroy=self._destroy)
-        planning |= {"owners": owners, "directions": self._directions(run, [*stacks, *left_out])}
+        planning |= {"owners": owners, "directions": self._directions(run, [*owners, *left_out])}
+        planning["looked_up"] = [] if self._destroy else [name for name in stacks if name in looked_up]
         return {
             "run": run.model_dump(mode="json") | reach,
-            "stacks": list(stacks),
+            "stacks": list(owners),
             "has_own_cluster": has_own_cluster,
             "planning": planning | {"left_out": _next_step(left_out, run) if left_out else ""},
             "settings": {name: one.model_dump(mode="json") | {"owner": one.owner} for name, one in stacks.items()},
@@ -124,7 +132,7 @@ class Host:
         }
 
     def _directions(self, run: RunSettings, stacks: Collection[str]) -> dict[str, Any]:
-        """Those that must name something in this run. Where a role runs alone, any could be another stack's."""
+        """Those that must name something in this run. Where some stacks run alone, any could be another stack's."""
         if any(self._gatherer.is_in(name) for name in STACKS if name not in stacks):
             return {}
         return {"hold": run.hold, "forget": run.forget, "imports": {} if self._destroy else run.import_}

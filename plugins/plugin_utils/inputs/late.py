@@ -37,26 +37,34 @@ class Outputs:
         self._masked |= {name: one["outputs"] for name, one in so_far.items()}
         self._secrets = {name: _secrets_of(one, runtime) for name, one in so_far.items()}
         self._planning = planning
+        # What these have yet to make will not come in this run.
+        self.looked_up = [name for name, one in so_far.items() if one.get("is_looked_up")]
 
-    def view(self, *, unknown: int = 0, withheld: int = 0, secret: int | None = None) -> Json:
+    def view(self, *, unknown: int = 0, unmade: int = 0, withheld: int = 0, secret: int | None = None) -> Json:
         """As variables. Each argument chooses the stand-in for one sort of value."""
 
-        def filled(value: Any, real: Any, may_come: bool) -> Any:
+        def filled(value: Any, real: Any, may_come: bool, to_come: str) -> Any:
             if isinstance(value, dict):
                 inner = real if isinstance(real, dict) else {}
                 return {
-                    key: filled(item, inner.get(key), may_come and key not in AT_THE_END) for key, item in value.items()
+                    key: filled(item, inner.get(key), may_come and key not in AT_THE_END, to_come)
+                    for key, item in value.items()
                 }
             if isinstance(value, list):
-                return [filled(item, None, may_come) for item in value]
+                return [filled(item, None, may_come, to_come) for item in value]
             if value != MASK:
-                return STAND_INS[unknown] if UNKNOWN in str(value) else value
+                return to_come if UNKNOWN in str(value) else value
             if secret is not None:
                 return STAND_INS[secret]
-            return STAND_INS[unknown if may_come else withheld] if real in (None, MASK, UNKNOWN) else real
+            return (to_come if may_come else STAND_INS[withheld]) if real in (None, MASK, UNKNOWN) else real
 
         return {
-            f"{name}_outputs": filled(outputs, self._secrets.get(name), self._planning and name in self._secrets)
+            f"{name}_outputs": filled(
+                outputs,
+                self._secrets.get(name),
+                self._planning and name in self._secrets,
+                STAND_INS[unmade if name in self.looked_up else unknown],
+            )
             for name, outputs in self._masked.items()
         }
 
@@ -85,6 +93,8 @@ def late_inputs(stack: str, outputs: Outputs, gatherer_with: Callable[[Json], Ga
         else:
             keys, why = swayed(name, secret=1), "and this input is not kept secret"
         problems += [f"{stack}_{name}[{key}] uses a secret output, {why}" for key in keys]
+        undone = f"uses what {' or '.join(outputs.looked_up)} has yet to make. Run that stack too"
+        problems += [f"{stack}_{name}[{key}] {undone}" for key in swayed(name, unmade=1)]
     if problems:
         raise GroundworkError(bulleted(f"The inputs of {stack} are not valid:", problems))
     return {name: values | dict.fromkeys(swayed(name, unknown=1), UNKNOWN) for name, values in read().items()}

@@ -44,6 +44,11 @@ Imports = Annotated[
     at_most(MOST_KEYS),
     must_be("a mapping, or KEY=ID pairs", lambda ids: all(ids.values())),
 ]
+Batches = Annotated[
+    list[int | str],
+    BeforeValidator(as_list),
+    must_be("numbers or percentages", lambda sizes: all(re.fullmatch(r"[1-9][0-9]*%?", str(one)) for one in sizes)),
+]
 
 
 class RunSettings(Inputs):
@@ -64,6 +69,11 @@ class RunSettings(Inputs):
     )
     fail_on_drift: Switch = Field(False, description="Make a check run fail if there is something to do.")
     confirm_destroy: Names = Field([], description="The hosts that destroy.yml removes. It leaves all others alone.")
+    serial: Batches = Field(
+        [],
+        description="The sizes of batches of hosts, as Ansible's serial takes them: 1,100% is a canary and then the"
+        " rest. Only as an extra variable.",
+    )
     cluster_is_gone: Switch = Field(
         False, description="For destroy.yml: a cluster that we did not build is no more. What is outside it is removed."
     )

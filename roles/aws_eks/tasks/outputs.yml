@@ -13,7 +13,7 @@
     __aws_eks_for_later: "{{ __groundwork_earlier is defined }}"
     __aws_eks_unsettled: >-
       {{ (aws_storage_result.changes + aws_postgres_result.changes) | map(attribute='id') + ['(known after apply)']
-         if __groundwork_pass == 'plan' else [] }}
+         if __groundwork_pass == 'plan' or 'aws_eks' not in __groundwork_inputs.stacks else [] }}
     __aws_eks_settled:
       passwords: "{{ __aws_eks_sources.passwords | rejectattr('secret', 'in', __aws_eks_unsettled) }}"
   block:

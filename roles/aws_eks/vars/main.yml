@@ -13,6 +13,11 @@ __aws_eks_parts:
 
 __aws_eks_results:
   - signed_in: "{{ __aws_eks_account.signed_in }}"
+    hands_on:
+      ipa: ["{{ eks_cluster_result.access }}", "{{ __aws_eks_platform }}"]
+      app_platform: "{{ eks_cluster_result.access }}"
+      helm_releases: "{{ eks_cluster_result.access }}"
+      flux: "{{ eks_cluster_result.access }}"
   - "{{ __aws_eks_vetted }}"
   - "{{ aws_network_result }}"
   - "{{ eks_cluster_result }}"

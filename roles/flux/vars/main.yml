@@ -38,7 +38,7 @@ __flux_cluster:
   strip_finalizers: "{{ __groundwork_inputs.run.strip_finalizers }}"
 __flux_repository: "{{ lookup('groundwork.platform.secret_input', 'flux', 'git_connection') }}"
 
-__flux_has_earlier_stacks: "{{ __groundwork_inputs.stacks[0] != 'flux' }}"
+__flux_has_earlier_stacks: "{{ __groundwork_planned[0] != 'flux' }}"
 __flux_late: >-
   {{ lookup('groundwork.platform.late_inputs', 'flux', __groundwork_so_far if __flux_has_earlier_stacks else {}, __groundwork_pass) }}
 __flux_wanted_objects: >-

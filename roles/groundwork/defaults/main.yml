@@ -28,6 +28,10 @@
 # The hosts that destroy.yml removes. It leaves all others alone.
 # groundwork_confirm_destroy: []
 
+# The sizes of batches of hosts, as Ansible's serial takes them: 1,100% is a canary and then the rest. Only as
+# an extra variable. Must be numbers or percentages.
+# groundwork_serial: []
+
 # For destroy.yml: a cluster that we did not build is no more. What is outside it is removed.
 # groundwork_cluster_is_gone: false
 

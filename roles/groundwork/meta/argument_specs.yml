@@ -63,6 +63,12 @@ argument_specs:
           - The hosts that destroy.yml removes. It leaves all others alone.
           - Type C(list), default C([]).
         type: raw
+      groundwork_serial:
+        description:
+          - 'The sizes of batches of hosts, as Ansible''s serial takes them: 1,100% is a canary and then
+            the rest. Only as an extra variable. Must be numbers or percentages.'
+          - Type C(list), default C([]).
+        type: raw
       groundwork_cluster_is_gone:
         description:
           - 'For destroy.yml: a cluster that we did not build is no more. What is outside it is removed.'

@@ -8,6 +8,7 @@
     __groundwork_noted: >-
       {{ ({} if ansible_loop.first else __groundwork_so_far) | combine({__groundwork_earlier: {
            'outputs': __groundwork_outputs,
+           'is_looked_up': __groundwork_earlier not in __groundwork_inputs.stacks,
            'secrets': __groundwork_secret_outputs | default(none),
            'handed_over': __groundwork_handed_over | default(none)} }) }}
 

@@ -3,6 +3,7 @@
   groundwork.platform.read_inputs:
     groups: "{{ __groundwork_stacks | default(group_names) }}"
     destroy: "{{ __groundwork_state == 'absent' }}"
+    by_tags: "{{ __groundwork_by_tags | default(false) }}"
   register: __groundwork_inputs
 
 - name: Run the passes

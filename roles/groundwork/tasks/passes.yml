@@ -5,7 +5,7 @@
   ansible.builtin.include_role:
     name: groundwork.platform.{{ __groundwork_stack }}
     tasks_from: plan
-  loop: "{{ __groundwork_inputs.stacks }}"
+  loop: "{{ __groundwork_planned }}"
   loop_control:
     loop_var: __groundwork_stack
     extended: true

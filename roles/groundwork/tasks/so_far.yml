@@ -4,7 +4,7 @@
   ansible.builtin.include_role:
     name: groundwork.platform.{{ __groundwork_earlier }}
     tasks_from: outputs
-  loop: "{{ __groundwork_inputs.stacks[: __groundwork_inputs.stacks.index(__groundwork_stack)] }}"
+  loop: "{{ __groundwork_planned[: __groundwork_planned.index(__groundwork_stack)] }}"
   loop_control:
     loop_var: __groundwork_earlier
     extended: true

@@ -28,6 +28,17 @@ def key_pair(file):
     return {"controller_ssh_private_key": file.read_text(), "controller_ssh_public_key": public}
 
 
+def reaching(git):
+    """The inputs that point the stack at this repository."""
+    return key_pair(git.read_only_key_file) | {
+        "path": f"./{PATH}/",
+        "git_url": git.ssh_url,
+        "git_ssh_key_file": str(git.key_file),
+        "git_known_hosts_file": str(git.known_hosts_file),
+        "controller_ssh_known_hosts": git.known_hosts_file.read_text(),
+    }
+
+
 def lacking(text, *phrases):
     return [phrase for phrase in phrases if phrase not in text]
 
@@ -93,16 +104,9 @@ class FluxProject(OneHost, Project):
     sdks = ()
 
     def point_at_lab(self):
-        git, self.lab.namespace = self.lab.git, "flux-system"
+        self.lab.namespace = "flux-system"
         self.variables = self.hosts["cluster"] = {"groundwork_kubeconfig": str(self.lab.kube.kubeconfig)}
-        self.set(
-            path=f"./{PATH}/",
-            git_url=git.ssh_url,
-            git_ssh_key_file=str(git.key_file),
-            git_known_hosts_file=str(git.known_hosts_file),
-            controller_ssh_known_hosts=git.known_hosts_file.read_text(),
-            **key_pair(git.read_only_key_file),
-        )
+        self.set(**reaching(self.lab.git))
 
     def set(self, **inputs):
         self.lab.namespace = inputs.get("namespace") or self.lab.namespace

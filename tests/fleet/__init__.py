@@ -1,0 +1,1 @@
+"""Many hosts in one run, and a part of one host."""
