@@ -14,7 +14,7 @@ from ..plugin_utils import libraries
 from ..plugin_utils.actions import ControllerAction
 from ..plugin_utils.artifacts import HostFolder
 from ..plugin_utils.plans.foundations import undermined
-from ..plugin_utils.plans.looked_up import vet_looked_up
+from ..plugin_utils.plans.looked_up import add_looked_up
 from ..plugin_utils.plans.markdown import markdown
 from ..plugin_utils.plans.record import Journal
 from ..plugin_utils.plans.strays import strays
@@ -36,9 +36,8 @@ class ActionModule(ControllerAction):
             run.get("directions", {}), [one for parts in results.values() for one in parts], changes
         )
         plan["refusals"] += refusals + undermined(plan, run.get("allow_delete", []))
-        unmet, undone = vet_looked_up({one: args["results"][one] for one in run.get("looked_up", [])}, args["stacks"])
-        plan["refusals"] += unmet
-        plan["notes"] += [*notes, *undone, *filter(None, [run.get("left_out")])]
+        add_looked_up(plan, {stack: args["results"][stack] for stack in run.get("looked_up", [])})
+        plan["notes"] += [*notes, *filter(None, [run.get("left_out")])]
 
         lines = self._lines(plan)
         if is_check and run.get("save_in"):

@@ -88,7 +88,8 @@ def test_one_stack_runs_on_the_cluster_of_another_which_stays_as_it_is(eks):
     assert (run.plan, eks.lab.writes()) == (["+ releases/default/note"], [])
     assert "aws_eks is only looked up. This run leaves it with 3 to create" in run.text
     assert note()
-    assert list(eks.records()[-1]["owners"]) == ["helm_releases"]
+    record = eks.records()[-1]
+    assert (list(record["owners"]), record["signed_in"]) == (["helm_releases"], eks.records()[-2]["signed_in"])
 
     refused = eks.destroy("--tags", "aws_eks", fails=True)
     assert "would take the cluster of helm_releases, which the tags leave out" in refused.text
@@ -104,10 +105,9 @@ def test_flux_gets_the_outputs_that_are_there_and_refuses_those_that_are_not(eks
     eks.set(postgres_servers={"default": {}})
     eks.site()
     with GitLab(tmp_path / "git") as git:
-        eks.also_in, variables = ["flux"], eks.hosts["cluster"]
-        inputs = reaching(git)
-        variables |= {f"flux_{name}": value for name, value in inputs.items()}
         eks.set(postgres_servers={"default": {}, "later": {}})
+        eks.also_in, variables = ["flux"], eks.hosts["cluster"]
+        variables |= {f"flux_{name}": value for name, value in reaching(git).items()}
         variables["flux_cluster_secrets"] = uses("later")
         assert "flux_cluster_secrets[PASSWORD] uses what aws_eks has yet to make" in eks.refused("--tags", "flux")
         assert git.writes() == []

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
 from ...module_utils.operation import Result
 from ...module_utils.reconcile.report import totals
 from ...module_utils.reconcile.values import has_unknown
+from .whole import Plan, gathered
 
 
-def vet_looked_up(results: dict[str, list[Result]], chosen: Collection[str]) -> tuple[list[str], list[str]]:
-    """Refusals, and notes on what stays undone."""
-    refusals, notes = [], []
+def add_looked_up(plan: Plan, results: dict[str, list[Result]]) -> None:
     for stack, parts in results.items():
+        accounts = [part["signed_in"] for part in parts if part.get("signed_in")]
+        plan["signed_in"] = list(dict.fromkeys(plan["signed_in"] + accounts))
         # A refused plan may have found what is not ours, such as another's cluster of the same name.
-        refusals += [f"{stack}, which is only looked up: {one}" for part in parts for one in part.get("refusals", [])]
-        handed = {user: value for part in parts for user, value in part.get("hands_on", {}).items() if user in chosen}
-        if waiting := [user for user, value in handed.items() if has_unknown(value)]:
-            refusals.append(f"{stack} has yet to make what {', '.join(waiting)} needs. Run {stack} too")
-        if changes := [change for part in parts for change in part.get("changes", [])]:
-            notes.append(f"{stack} is only looked up. This run leaves it with {totals(changes)}.")
-    return refusals, notes
+        plan["refusals"] += [f"{stack}, which is only looked up: {one}" for one in gathered(parts, "refusals")]
+        handed = {user: value for part in parts for user, value in part.get("hands_on", {}).items()}
+        if waiting := [user for user in plan["stacks"] if has_unknown(handed.get(user))]:
+            plan["refusals"].append(f"{stack} has yet to make what {', '.join(waiting)} needs. Run {stack} too")
+        if changes := gathered(parts, "changes"):
+            plan["notes"].append(f"{stack} is only looked up. This run leaves it with {totals(changes)}.")

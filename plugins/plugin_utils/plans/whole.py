@@ -16,12 +16,12 @@ Plan = dict[str, Any]
 def assemble(host: str, results: dict[str, list[Result]], owners: dict[str, str], *, destroy: bool) -> Plan:
     stacks = {}
     for stack, parts in results.items():
-        changes = _gathered(parts, "changes")
+        changes = gathered(parts, "changes")
         stacks[stack] = {
             "owner": owners.get(stack),
             "changes": changes,
-            "held": _gathered(parts, "held"),
-            "notes": _gathered(parts, "notices") + (_gathered(parts, "notes") if changes else []),
+            "held": gathered(parts, "held"),
+            "notes": gathered(parts, "notices") + (gathered(parts, "notes") if changes else []),
         }
     parts = [part for stack in results.values() for part in stack]
     return {
@@ -32,17 +32,17 @@ def assemble(host: str, results: dict[str, list[Result]], owners: dict[str, str]
         "signed_in": list(dict.fromkeys(part["signed_in"] for part in parts if part.get("signed_in"))),
         "stacks": stacks,
         "notes": [],
-        "refusals": _gathered(parts, "refusals"),
+        "refusals": gathered(parts, "refusals"),
     }
 
 
 def entries_of(plan: Plan, field: str = "changes") -> list[Entry]:
-    return _gathered(list(plan["stacks"].values()), field)
+    return gathered(list(plan["stacks"].values()), field)
 
 
 def total_of(plan: Plan) -> str:
     return totals(entries_of(plan) + entries_of(plan, "held"))
 
 
-def _gathered(parts: list[Result], field: str) -> list[Any]:
+def gathered(parts: list[Result], field: str) -> list[Any]:
     return [item for part in parts for item in part.get(field, [])]
