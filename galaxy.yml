@@ -19,8 +19,10 @@ build_ignore:
   - ansible.cfg
   - artifacts
   - collections
+  - inventory
   - molecule
   - pyproject.toml
   - tests
   - tools
+  - "*-kubeconfig.conf"
   - "*.tar.gz"

@@ -1,5 +1,5 @@
 ---
-requires_ansible: ">=2.19.0"
+requires_ansible: ">=2.19.1"
 action_groups:
   aws:
     - aws_buckets

@@ -7,6 +7,7 @@ from ..module_utils.operation import Params, Result
 from ..plugin_utils import libraries
 from ..plugin_utils.actions import ControllerAction
 from ..plugin_utils.preload import before_forking
+from ..plugin_utils.prerequisites import require_prerequisites
 
 if not libraries.MISSING:
     with before_forking():
@@ -37,7 +38,11 @@ class ActionModule(ControllerAction):
             if destroy and not host.is_confirmed():
                 return self._left_alone("is not in groundwork_confirm_destroy")
             with self.task_environment():
-                return host.read(selection, self._shared_loader_obj.module_loader.has_plugin)
+                inputs = host.read(selection, self._shared_loader_obj.module_loader.has_plugin)
+                # A destroy has nothing that is yet to be built, so its plan meets every lack by itself.
+                if not destroy:
+                    require_prerequisites(host.name, inputs["settings"], inputs["run"])
+                return inputs
         finally:
             for warning in host.warnings:
                 self._display.warning(warning)

@@ -15,17 +15,21 @@ from unittest import mock
 from ansible import constants
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.plugins.action import ActionBase
-from ansible.utils.vars import transform_to_native_types
+from ansible.utils import vars as ansible_vars
 
 from ..module_utils.errors import GroundworkError
+from ..module_utils.needs import lack_of
 from ..module_utils.operation import Operation, Params, Result, Runtime, secrets_in
 from ..module_utils.redaction import Redactor
 from .plans.record import Journal
 
+# Ansible itself only warns of requires_ansible.
+_TOO_OLD = "" if hasattr(ansible_vars, "transform_to_native_types") else lack_of("ansible-core")
+
 
 def native(value: Any) -> Any:
     """Ansible's lazy, tagged and vaulted values as plain ones."""
-    return transform_to_native_types(value, redact=False)
+    return ansible_vars.transform_to_native_types(value, redact=False)
 
 
 class ControllerAction(ActionBase):
@@ -44,6 +48,8 @@ class ControllerAction(ActionBase):
         # `until` runs the same action again.
         self._task.args = self._given = self._given or self._task.args
         try:
+            if _TOO_OLD:
+                raise GroundworkError(_TOO_OLD)
             return self.work(native(self._task.args), variables)
         except GroundworkError as error:
             return {"failed": True, "msg": str(error)}

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import sys
-from importlib.util import find_spec
+from ..module_utils.errors import GroundworkError, bulleted
+from ..module_utils.needs import lack_of
 
-from ..module_utils.errors import GroundworkError
-
-MISSING = [package for module, package in (("pydantic", "pydantic"), ("hcl2", "python-hcl2")) if not find_spec(module)]
+BASICS = ("ansible-core", "pydantic", "python-hcl2")
+MISSING = [lack for name in BASICS if (lack := lack_of(name))]
 
 
 def require_libraries() -> None:
     if MISSING:
-        command = f"{sys.executable} -m pip install {' '.join(MISSING)}"
-        raise GroundworkError(f"Python packages are missing. Install them with: {command}")
+        raise GroundworkError(bulleted("No input can be read, and nothing was changed:", MISSING))

@@ -11,14 +11,12 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from ansible_collections.amazon.aws.plugins.module_utils.botocore import get_aws_connection_info
-from ansible_collections.amazon.aws.plugins.module_utils.modules import aws_argument_spec
-
 from ..errors import GroundworkError
 from ..operation import Params, option
 from . import eks_token
 from .errors import AwsError, explained
-from .sdk import boto3, botocore, new_session
+from .sdk import boto3, botocore, new_session, require_sdk
+from .utilities import aws_argument_spec, connection
 
 SESSION_NAME = "groundwork"
 ATTEMPTS = 8
@@ -61,13 +59,14 @@ class SignIn:
 
     def __init__(self, params: Params, scratch: str | None = None) -> None:
         """The keys of assumed roles are kept in the private folder `scratch`, for the run's later tasks."""
+        require_sdk()
         if not any(params[name] for name in _VARIABLES):
             params = params | {
                 name: next(filter(None, map(os.getenv, names)), None) for name, names in _VARIABLES.items()
             }
         self.params = params | {"profile": None} if params["access_key"] else params
         core = new_session()
-        self.region, self._endpoint, self._settings = get_aws_connection_info(self)
+        self.region, self._endpoint, self._settings = connection.get_aws_connection_info(self)
         if not self.region:
             raise GroundworkError("No region is named. Set the option region, or AWS_REGION.")
         self._config = self._settings.pop("aws_config", None)

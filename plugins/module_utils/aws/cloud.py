@@ -8,11 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ansible_collections.amazon.aws.plugins.module_utils.transformation import (
-    ansible_dict_to_boto3_filter_list,
-    scrub_none_parameters,
-)
-
 from ..errors import GroundworkError
 from ..operation import Params, Runtime
 from ..reconcile.model import Fields, Scope
@@ -22,6 +17,7 @@ from ..waiting import NotYet, Waiter
 from .auth import ATTEMPTS, SignIn
 from .errors import AwsError, Cause, explained
 from .sdk import botocore
+from .utilities import transformation
 
 T = TypeVar("T")
 
@@ -53,7 +49,7 @@ class Caller:
 
 
 def filters(given: dict[str, Any]) -> list[Fields]:
-    return ansible_dict_to_boto3_filter_list(given)
+    return transformation.ansible_dict_to_boto3_filter_list(given)
 
 
 class Cloud:
@@ -153,7 +149,8 @@ class Cloud:
 
     def _send(self, service: str, operation: str, arguments: Fields, attempts: int) -> Fields:
         with self._explaining(service, operation):
-            return getattr(self._client(service, attempts), operation)(**scrub_none_parameters(arguments))
+            given = transformation.scrub_none_parameters(arguments)
+            return getattr(self._client(service, attempts), operation)(**given)
 
     def _client(self, service: str, attempts: int) -> Any:
         def make() -> Any:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from contextlib import suppress
 from typing import Any
 
-from ..errors import GroundworkError
+from ..needs import require
+from . import utilities
 
 try:
     import boto3
@@ -23,9 +23,11 @@ except ImportError:
 LOADER = botocore.loaders.create_loader() if botocore else None
 
 
+def require_sdk() -> None:
+    require({"boto3": boto3, "amazon.aws": utilities.connection})
+
+
 def new_session() -> Any:
-    if botocore is None:
-        raise GroundworkError(f"AWS's Python SDK is missing. Install it with: {sys.executable} -m pip install boto3")
     session = botocore.session.Session()
     session.register_component("data_loader", LOADER)
     return session

@@ -5,23 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ansible_collections.amazon.aws.plugins.module_utils.tagging import (
-    ansible_dict_to_boto3_tag_list,
-    boto3_tag_list_to_ansible_dict,
-    compare_aws_tags,
-)
-
 from .. import marks
+from .utilities import tagging
 
 Tags = dict[str, str]
 
 
 def as_mapping(tags: Any) -> Tags:
-    return tags if isinstance(tags, dict) else boto3_tag_list_to_ansible_dict(tags)
+    return tags if isinstance(tags, dict) else tagging.boto3_tag_list_to_ansible_dict(tags)
 
 
 def as_list(tags: Tags) -> list[Tags]:
-    return ansible_dict_to_boto3_tag_list(tags)
+    return tagging.ansible_dict_to_boto3_tag_list(tags)
 
 
 def marked(tags: Tags, more_marks: Iterable[str] = ()) -> Tags:
@@ -37,7 +32,7 @@ def managed(live: Tags, wanted: Tags) -> Tags:
 
 
 def retag(live: Tags, wanted: Tags, put: Callable[[Tags], None], remove: Callable[[list[str]], None]) -> None:
-    to_set, to_remove = compare_aws_tags(managed(live, wanted), wanted)
+    to_set, to_remove = tagging.compare_aws_tags(managed(live, wanted), wanted)
     if to_remove:
         remove(to_remove)
     if to_set:

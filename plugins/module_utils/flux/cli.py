@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
 from ..errors import GroundworkError
+from ..needs import PROGRAMS, program
 from ..operation import Params, Runtime
+from .versions import numbers
 
 
 class Cli:
@@ -17,20 +18,22 @@ class Cli:
 
     @property
     def version(self) -> str:
-        return "v" + self.remembered("--version").strip().rpartition(" ")[2].removeprefix("v")
+        version = "v" + self.remembered("--version").strip().rpartition(" ")[2].removeprefix("v")
+        if numbers(version) < (2, 0):
+            raise GroundworkError(f"{self._name} is at {version}, and Flux 2.0 or later is needed. {PROGRAMS['flux']}")
+        return version
 
     def remembered(self, *arguments: str) -> str:
         name = f"flux {self._name} {os.environ.get('PATH')} {arguments}"
         return self._runtime.remembered(name, lambda: self.run(*arguments))
 
     def run(self, *arguments: str, folder: Path | None = None) -> str:
-        if not (binary := shutil.which(self._name)):
-            raise GroundworkError(f"{self._name} was not found. Install it: https://fluxcd.io/flux/installation/")
+        binary = program("flux", self._name)
         self._runtime.exit_if_abandoned()
         kept = {name: text for name, text in os.environ.items() if not name.startswith(("FLUX_", "KUBERNETES_"))}
         try:
             done = subprocess.run(
-                [Path(binary).absolute(), *arguments],
+                [binary, *arguments],
                 env={"GOGC": "300"} | kept | {"KUBECONFIG": os.devnull},
                 cwd=folder,
                 stdin=subprocess.DEVNULL,

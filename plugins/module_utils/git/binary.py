@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import shutil
 import signal
 import subprocess
 import tempfile
 from functools import cached_property
 from pathlib import Path
 
-from ..errors import GroundworkError
+from ..needs import program
 from ..operation import Params, Runtime
 from ..waiting import NotYet, Waiter
 from . import sign_in
@@ -43,10 +42,8 @@ _SETTINGS = (
 
 class Git:
     def __init__(self, url: str, path: Path, private: Path, params: Params, runtime: Runtime) -> None:
-        if not (binary := shutil.which("git")):
-            raise GroundworkError("git was not found. Install it: https://git-scm.com/downloads")
         self.url, self.path, self.private = url, path, private
-        self._binary, self._params, self._runtime = binary, params, runtime
+        self._binary, self._params, self._runtime = program("git"), params, runtime
         kept = {name: text for name, text in os.environ.items() if name.startswith(_KEPT) or name[:4] != "GIT_"}
         self._users = kept | _NO_PROMPTS | {"LC_ALL": "C", "GIT_DIR": str(path), "GIT_ALLOW_PROTOCOL": "file:https:ssh"}
 

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 
 from ..errors import GroundworkError
+from ..needs import PROGRAMS
 from ..redaction import MASK
 
 # The first that matches counts.
 _CAUSES = {
+    r"\bssh: (command )?not found": f"can't be reached, since ssh was not found. {PROGRAMS['ssh']}",
+    r"unknown option .object-format": f"can't be read by so old a git. {PROGRAMS['git']}",
     r"\[remote rejected\]": "refused the push",
     r"\[rejected\]": "has newer commits",
     r"IDENTIFICATION HAS CHANGED": "has another host key than the known one. Find out why before you trust it",

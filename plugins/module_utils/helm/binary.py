@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 import time
@@ -16,6 +15,7 @@ from typing import Any, TypeVar
 from ..errors import GroundworkError
 from ..kube.cluster import Cluster
 from ..kube.go_yaml import dump
+from ..needs import PROGRAMS, program
 from ..reconcile.parallel import Once
 from ..waiting import REPORT_EVERY_SECONDS
 
@@ -109,16 +109,14 @@ class Helm:
         text = self._cluster.runtime.remembered(name, ask).strip()
         version = tuple(map(int, re.findall(r"\d+", text)[:2]))
         if version < OLDEST or version[0] not in MAJORS:
-            raise GroundworkError(f"Helm {text} is not supported. Use Helm {OLDEST[0]}.{OLDEST[1]} or later, or Helm 4")
+            use = f"Use Helm {OLDEST[0]}.{OLDEST[1]} or later, or Helm 4"
+            raise GroundworkError(f"Helm {text} is not supported. {use}. {PROGRAMS['helm']}")
         return version[0]
 
     def _run(self, arguments: tuple[str, ...], doing: str) -> str:
-        name, runtime = self._cluster.params["binary_path"], self._cluster.runtime
-        if not (binary := shutil.which(name)):
-            raise GroundworkError(f"{name} was not found. Install Helm: https://helm.sh/docs/intro/install/")
+        command, runtime = [program("helm", self._cluster.params["binary_path"]), *arguments], self._cluster.runtime
         runtime.exit_if_abandoned()
         pipes: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [str(Path(binary).absolute()), *arguments]
         started, next_report = time.monotonic(), 5.0
         with subprocess.Popen(command, env=self._environment, cwd=self._cluster.folder, **pipes) as process:
             while True:

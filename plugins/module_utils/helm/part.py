@@ -8,6 +8,7 @@ from ..kube.catalog import Catalog
 from ..kube.cluster import Cluster, Unreachable, connected
 from ..kube.labels import scope_of
 from ..kube.options import COMMON_OPTIONS
+from ..kube.passwords import require_bcrypt_for
 from ..kube.removal import some_of
 from ..kube.secrets import decoded
 from ..operation import Operation, Params, Result, Runtime, list_of, option
@@ -33,6 +34,7 @@ def work(params: Params, runtime: Runtime) -> Result:
     specs, problems = specs_of([_signed_in(one, runtime) for one in given])
     if problems:
         raise GroundworkError(bulleted("The releases are not valid, and nothing was changed:", problems))
+    require_bcrypt_for([spec.values for spec in specs])
     try:
         with connected(params, runtime) as cluster:
             part, release = _part(cluster, specs)

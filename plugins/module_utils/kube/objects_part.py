@@ -17,7 +17,7 @@ from .go_yaml import check_size
 from .labels import scope_of
 from .objects import WEBHOOKS, KubeObject, key_of
 from .options import COMMON_OPTIONS
-from .passwords import GENERATE, HTPASSWD
+from .passwords import GENERATE, HTPASSWD, require_bcrypt_for
 from .readiness import check_all, rolled_out
 from .secrets import REFERENCE
 from .storage_classes import with_shared_class
@@ -88,6 +88,7 @@ def work(params: Params, runtime: Runtime, build: Build = _plain) -> Result:
     ]
     if problems := problems + problems_in(params["ready"]):
         raise GroundworkError(bulleted("The objects are not valid:", problems))
+    require_bcrypt_for(given)
     with connected(params, runtime) as cluster:
         catalog = Catalog(cluster)
         objects = [_placed(catalog, one, given) for one in given]

@@ -7,6 +7,7 @@ import secrets
 import string
 
 from ..errors import GroundworkError
+from ..needs import lack_of
 
 HTPASSWD = "groundwork_htpasswd"
 BCRYPT_COST = 10
@@ -21,12 +22,18 @@ def new_password(given: dict[str, object]) -> str:
     return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(int(length)))
 
 
+def require_bcrypt_for(wanted: object) -> None:
+    """A plan for a cluster that is yet to be built makes no hash, and must still say that none could be made."""
+    if HTPASSWD in repr(wanted) and (lack := lack_of("bcrypt")):
+        raise GroundworkError(f"{HTPASSWD} needs bcrypt. {lack}")
+
+
 def htpasswd(user: str, password: str, deployed: str) -> str:
     """The deployed line if it fits, since each new hash has another salt."""
     try:
         bcrypt = importlib.import_module("bcrypt")
     except ImportError:
-        raise GroundworkError(f"{HTPASSWD} needs bcrypt. Install it with: pip install bcrypt") from None
+        raise GroundworkError(f"{HTPASSWD} needs bcrypt. {lack_of('bcrypt', imports=False)}") from None
     plain = password.encode()[:BCRYPT_BYTES]
     try:
         if deployed.startswith(f"{user}:") and bcrypt.checkpw(plain, deployed.partition(":")[2].strip().encode()):

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-
-from ..errors import GroundworkError
+from ..needs import require
 
 try:
     import kubernetes.client.rest
@@ -15,7 +13,4 @@ except ImportError:
 
 
 def require_sdk() -> None:
-    if kubernetes is None:
-        raise GroundworkError(
-            f"The Kubernetes client is missing. Install it with: {sys.executable} -m pip install kubernetes"
-        )
+    require({"kubernetes": kubernetes})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 import subprocess
 import threading
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ..errors import GroundworkError
+from ..needs import program
 
 CONNECT_SECONDS = 15
 # One sign-in serves all connections, and is made again if it breaks. After a killed run, it ends by itself.
@@ -51,8 +51,6 @@ class _Connection(StreamRequestHandler):
 @contextmanager
 def tunnel(url: str, server: str) -> Iterator[str]:
     """For `ssh://USER@HOST:PORT#NAME`, the URL of the proxy. NAME is for a new VM, whose key nobody can know yet."""
-    if not shutil.which("ssh"):
-        raise GroundworkError("ssh was not found. Install OpenSSH's client")
     jump, api = urlsplit(url), urlsplit(server)
     # Not in the run's folder, whose path can be too long for a socket.
     with TemporaryDirectory(prefix="groundwork-ssh-") as folder:
@@ -61,7 +59,7 @@ def tunnel(url: str, server: str) -> Iterator[str]:
         settings = [*_SETTINGS, *(f"{name}={value}" for name, value in given.items() if value)]
         # Not `hostname`, which is in lower case: a Host line of ssh's configuration is matched as it is written.
         name = jump.netloc.rpartition("@")[2].removesuffix(f":{jump.port}").strip("[]")
-        ssh, host = ["ssh", *(f"-o{setting}" for setting in settings)], ["--", name]
+        ssh, host = [program("ssh"), *(f"-o{setting}" for setting in settings)], ["--", name]
         forward = [*ssh, "-W", f"[{api.hostname}]:{api.port or 443}", *host]
         try:
             _try_once(forward)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-
-from ..errors import GroundworkError
+from ..needs import require
 
 try:
     # Named here so that Ansible loads them once, before it forks a worker for each task.
@@ -21,5 +19,4 @@ except ImportError:
 
 
 def require_sdk() -> None:
-    if oci is None:
-        raise GroundworkError(f"Oracle's Python SDK is missing. Install it with: {sys.executable} -m pip install oci")
+    require({"oci": oci})

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-
-from ..errors import GroundworkError
+from ..needs import require
 
 try:
     import hvac  # type: ignore[import-untyped]
@@ -26,9 +24,4 @@ except ImportError:
 
 
 def require_sdk() -> None:
-    needs = (
-        (hvac, "The Python package hvac", f"{sys.executable} -m pip install hvac"),
-        (common, "The collection community.hashi_vault", "ansible-galaxy collection install community.hashi_vault"),
-    )
-    if missing := [f"{what} is missing. Install it with: {command}" for found, what, command in needs if not found]:
-        raise GroundworkError("\n".join(missing))
+    require({"hvac": hvac, "community.hashi_vault": common})

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from functools import partial
 from typing import Any
 
@@ -96,8 +95,6 @@ class Bucket(Indexed):
             return []
         if not _NAME.fullmatch(want.name):
             return [f'"{want.name}" must be 3 to 63 lower-case letters, digits, dots and dashes, as S3 names are']
-        if "Tags" not in self.cloud.shape(self.service, "CreateBucketConfiguration").members:
-            return [f"this boto3 can't tag a new bucket. Upgrade it with: {sys.executable} -m pip install -U boto3"]
         try:
             taken = bool(self.look_up(want.name))
         except AwsError as error:

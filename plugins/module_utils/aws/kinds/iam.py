@@ -7,10 +7,9 @@ from abc import ABC
 from functools import partial
 from typing import Any, ClassVar
 
-from ansible_collections.amazon.aws.plugins.module_utils.policy import compare_policies
-
 from ... import marks
 from ...reconcile.model import Fields, Found, Want
+from .. import utilities
 from ..resource import Resource, coming, going
 from ..tags import Tags, as_list
 
@@ -20,7 +19,7 @@ STS = "sts.amazonaws.com"
 
 def _text(live: Fields, wanted: Fields) -> str:
     """A document as a plan shows it. One that means what is wanted reads the same."""
-    return json.dumps(live if compare_policies(live, wanted) else wanted)
+    return json.dumps(live if utilities.policy.compare_policies(live, wanted) else wanted)
 
 
 class IamResource(Resource, ABC):

@@ -96,6 +96,3 @@ class Identity(Guards, StackInputs):
         if self.aws_session_token and not self.aws_access_key_id:
             problems.append("aws_session_token needs aws_access_key_id and aws_secret_access_key")
         return problems
-
-    def collections_needed(self) -> dict[str, str]:
-        return {"amazon.aws.aws_caller_info": "prefix"}

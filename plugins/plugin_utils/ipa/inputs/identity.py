@@ -226,7 +226,3 @@ class Identity(Guards, StackInputs):
         if self.stray_region:
             problems.append(f"region is {self.stray_region}, and the cluster of aws_eks is in {self.region}")
         return problems
-
-    def collections_needed(self) -> dict[str, str]:
-        on_aws = {"amazon.aws.aws_caller_info": "vpc_id"} if self.vpc_id else {}
-        return on_aws | {"community.hashi_vault.vault_login": "vault_address"}

@@ -1,0 +1,57 @@
+"""What a host's stacks need on the controller. Some of it is first used long after the first write."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ansible import constants
+
+from ..module_utils import needs
+from ..module_utils.errors import GroundworkError, bulleted
+from ..module_utils.handover import taken
+from ..module_utils.operation import Runtime
+
+Json = Mapping[str, Any]
+AWS = ("boto3", "amazon.aws")
+VAULT = ("hvac", "community.hashi_vault")
+
+
+def libraries_for(stacks: Json, run: Json) -> list[str]:
+    """From the settings as tasks see them. Those of a stack whose inputs are not valid may be empty."""
+    names = [name for stack, settings in stacks.items() for name in _libraries_of(stack, settings)]
+    return list(dict.fromkeys(names + (["PySocks"] if _proxy(run).startswith("socks") else [])))
+
+
+def tunnels(run: Json) -> bool:
+    """To a cluster that may be yet to be built. Any other is reached by the plan, which says what that lacks."""
+    return bool(run.get("jump_host")) or _proxy(run).startswith("ssh")
+
+
+def require_prerequisites(host: str, stacks: Json, run: Json) -> None:
+    """The plan asks for helm, flux and git itself, and only if it has a use for them."""
+    lacks = [lack for name in libraries_for(stacks, run) if (lack := needs.lack_of(name))]
+    try:
+        if tunnels(run):
+            needs.program("ssh")
+    except GroundworkError as error:
+        lacks.append(str(error))
+    if lacks:
+        raise GroundworkError(bulleted(f"This machine lacks what {host} needs, and nothing was changed:", lacks))
+
+
+def _libraries_of(stack: str, settings: Json) -> Iterator[str]:
+    if stack == "oci_openshift":
+        yield "oci"
+    if stack != "oci_openshift" or settings.get("removed_workers"):
+        yield "kubernetes"
+    if stack == "aws_eks" or settings.get("uses_aws"):
+        yield from AWS
+    if stack == "ipa":
+        yield from VAULT
+        scans = settings.get("argo_enabled") and settings.get("runtime_scanner_enabled")
+        yield from ["bcrypt"] if scans or settings.get("local_registry_enabled") else []
+
+
+def _proxy(run: Json) -> str:
+    return taken(Runtime(scratch=constants.DEFAULT_LOCAL_TMP), run["kube_proxy"]) if run.get("kube_proxy") else ""
