@@ -38,15 +38,24 @@ def releases(settings: Settings, facts: Facts, secrets: Json) -> Json:
     wanted = [*_operators(settings), crds, pre_reqs]
     wanted += [_registry(settings, facts)] if settings.local_registry_enabled else []
     wanted += [_infrastructure_tests(settings, facts)] if settings.terraform_smoketests_enabled else []
-    login = {"username": settings.repo_username, "password": secrets.get("repo_password")}
     for one in wanted:
         one["shown_values"] = SHOWN
         for name in filter(one["name"].startswith, settings.ready):
             one["ready"] = settings.ready[name]
-        # The password goes to no other repository.
-        if one["repository"].rstrip("/") == settings.repo.rstrip("/"):
-            one |= {name: value for name, value in (login | {"ca_file": settings.repo_ca_file}).items() if value}
-    return {"releases": wanted}
+    return {"releases": [_with_login(settings, secrets, one) for one in wanted]}
+
+
+def first_releases(settings: Settings, secrets: Json) -> list[Json]:
+    """Those that need nothing from other parts. They use every repository that the rest do."""
+    return [_with_login(settings, secrets, one) for one in (_crds(settings), *_operators(settings))]
+
+
+def _with_login(settings: Settings, secrets: Json, release: Json) -> Json:
+    # The password goes to no other repository.
+    if release["repository"].rstrip("/") != settings.repo.rstrip("/"):
+        return release
+    login = {"username": settings.repo_username, "password": secrets.get("repo_password")}
+    return release | {name: value for name, value in (login | {"ca_file": settings.repo_ca_file}).items() if value}
 
 
 def _release(settings: Settings, name: str, chart: str, version_input: str, **more: Any) -> Json:

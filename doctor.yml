@@ -1,0 +1,3 @@
+---
+- name: Check inputs, tools, credentials and reach
+  ansible.builtin.import_playbook: playbooks/doctor.yml

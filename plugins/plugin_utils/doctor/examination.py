@@ -1,0 +1,142 @@
+"""Which checks a host's stacks call for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ...module_utils import needs
+from ...module_utils.errors import GroundworkError
+from ...module_utils.kube.target import is_named_by_the_environment
+from ...module_utils.operation import Params, Runtime
+from ...module_utils.reconcile.values import UNKNOWN
+from ..inputs.gather import Gatherer
+from ..inputs.host import Host
+from ..inputs.route import route
+from ..inputs.run_settings import RunSettings
+from ..inputs.selection import Selection
+from ..prerequisites import AWS, VAULT, libraries_for, tunnels
+from ..stacks import GIVES_THE_CLUSTER, NEEDS_AN_INSTALLER, STACKS
+from .charts import charts_of
+from .findings import BAD, OK, SKIPPED, Findings
+from .probes import YET_TO_BE_BUILT, Probes
+
+
+class Examination:
+    def __init__(self, findings: Findings, variables: Mapping[str, Any], templar: Any, runtime: Runtime) -> None:
+        self._findings, self._check = findings, findings.check
+        self._gatherer = gatherer = Gatherer(variables, templar)
+        # As for a real run: a plan would remove the saved plan, and forgive a missing kubeconfig.
+        self._host = Host(variables, templar, destroy=False, check_mode=False)
+        self._names = [name for name in STACKS if gatherer.is_in(name)]
+        self._run = gatherer.settings("groundwork", RunSettings, RunSettings)
+        # One slip in a stack's inputs need not hide what is wrong with its credentials.
+        self._whole = self._settings("settings")
+        self._stacks = self._settings("identity") | self._whole
+        self._has_own_cluster = GIVES_THE_CLUSTER in self._names
+        self._probes = Probes(self._host.name, runtime, self._run.helm_binary if self._run else "helm")
+
+    def run(self, has_module: Callable[[str], bool]) -> list[str]:
+        """Adds the findings, and returns the warnings."""
+        self._check("inputs", self._inputs, has_module)
+        reach = self._reach()
+        dumped: Params = {name: {} for name in self._names}
+        dumped |= {name: settings.model_dump(mode="json") for name, settings in self._stacks.items()}
+        self._findings.check_libraries(libraries_for(dumped, reach))
+        self._programs(reach)
+        self._clouds()
+        self._cluster(reach, is_used="kubernetes" in libraries_for(dumped, {}))
+        self._services()
+        if unread := [name for name in self._names if name not in self._whole] + ([] if self._run else ["groundwork"]):
+            self._findings.add("the rest", SKIPPED, f"needs valid inputs of {' and '.join(unread)}")
+        return self._host.warnings
+
+    def _settings(self, model: str) -> dict[str, Any]:
+        read = {
+            name: self._gatherer.settings(name, STACKS[name].settings, getattr(STACKS[name], model))
+            for name in self._names
+        }
+        built = read.get(GIVES_THE_CLUSTER)
+        return {name: one.beside(built) if built else one for name, one in read.items() if one}
+
+    def _inputs(self, has_module: Callable[[str], bool]) -> str:
+        if not self._names:
+            raise GroundworkError(f"{self._host.name} is in no stack's group. Put it in one of {', '.join(STACKS)}.")
+        self._host.read(Selection(self._names, self._names), has_module)
+        return ", ".join(self._names)
+
+    def _reach(self) -> Params:
+        """The cluster and the way to it, as tasks would be told."""
+        if not self._run:
+            return {}
+        path = self._run.kubeconfig
+        is_named = Path(path).is_file() if path else is_named_by_the_environment()
+        kubeconfig = path if is_named or (not path and NEEDS_AN_INSTALLER not in self._names) else UNKNOWN
+        way = route(self._run, kubeconfig, self._gatherer, has_own_cluster=self._has_own_cluster)
+        return {"kube_context": self._run.kube_context} | way
+
+    def _programs(self, reach: Params) -> None:
+        if charts_of(self._whole) or {"ipa", "app_platform", "helm_releases"} & set(self._names):
+            self._check("helm", self._probes.helm)
+        if "flux" in self._names:
+            self._check("flux", self._probes.flux, getattr(self._stacks.get("flux"), "binary", "flux"))
+        if "flux" in self._names or self._repositories():
+            self._check("git", needs.program, "git")
+        if tunnels(reach):
+            self._check("ssh", needs.program, "ssh")
+
+    def _clouds(self) -> None:
+        if settings := self._stacks.get("oci_openshift"):
+            own = {name: getattr(settings, name) for name in ("config_file_location", "config_profile_name")}
+            own |= {"tenancy": settings.tenancy_ocid, "compartment_id": settings.compartment_ocid}
+            sign_in = own | {"region": settings.region, "auth_type": settings.auth_type}
+            self._check("OCI", self._probes.oci, sign_in, after=["oci"])
+        if not (sign_in := self._aws_sign_in()):
+            return
+        self._check("AWS", self._probes.aws, sign_in, after=AWS)
+        other = self._stacks["ipa"].dns_sign_in.get_secret_value() if "ipa" in self._stacks else {}
+        if "role_arn" in other:
+            self._check("AWS for DNS", self._probes.aws_role, sign_in, other["role_arn"], after=["AWS"])
+        elif other:
+            self._check("AWS for DNS", self._probes.aws, other | {"region": sign_in["region"]}, after=AWS)
+
+    def _aws_sign_in(self) -> Params:
+        eks, ipa = self._stacks.get(GIVES_THE_CLUSTER), self._stacks.get("ipa")
+        if self._has_own_cluster:
+            return eks.aws_sign_in.get_secret_value() | {"region": eks.location} if eks else {}
+        return ipa.aws_sign_in.get_secret_value() | {"region": ipa.region} if ipa and ipa.uses_aws else {}
+
+    def _cluster(self, reach: Params, *, is_used: bool) -> None:
+        if not (reach and is_used):
+            return
+        if eks := self._stacks.get(GIVES_THE_CLUSTER):
+            way = {"owner": eks.owner, "proxy": reach["kube_proxy"], "jump_host": reach["jump_host"]}
+            after = ["AWS", "kubernetes", "PySocks", "ssh"]
+            self._check("cluster", self._probes.eks, self._aws_sign_in() | way, eks.cluster_name, after=after)
+        elif self._has_own_cluster:
+            return
+        elif reach["kubeconfig"] != UNKNOWN:
+            target = {"kubeconfig": reach["kubeconfig"], "context": reach["kube_context"]}
+            self._check("cluster", self._probes.cluster, target, after=["kubernetes"])
+        elif NEEDS_AN_INSTALLER in self._names:
+            self._findings.add("cluster", OK, f"has no kubeconfig, and so {YET_TO_BE_BUILT}")
+        else:
+            self._findings.add("cluster", BAD, "groundwork_kubeconfig names no file. Give the path of its kubeconfig.")
+
+    def _services(self) -> None:
+        if ipa := self._stacks.get("ipa"):
+            self._check("Vault", self._probes.vault, ipa.vault_connection.get_secret_value(), after=VAULT)
+            if ipa.argo_enabled and ipa.argo_kubeconfig:
+                target = {"kubeconfig": ipa.argo_kubeconfig, "context": ipa.argo_kube_context}
+                self._check("Argo CD's cluster", self._probes.cluster, target, after=["kubernetes"])
+        for name, connection in self._repositories().items():
+            self._check(f"Git for {name}", self._probes.git, connection, after=["git"])
+        for spec in charts_of(self._whole):
+            if not spec.source.is_local:
+                self._check("charts", self._probes.chart, spec, after=["helm"])
+
+    def _repositories(self) -> dict[str, Params]:
+        used = {name: self._stacks[name] for name in ("ipa", "flux") if name in self._stacks}
+        connections = {name: one.git_connection.get_secret_value() for name, one in used.items()}
+        return {name: one for name, one in connections.items() if "url" in one}
