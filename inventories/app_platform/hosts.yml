@@ -1,4 +1,5 @@
 ---
+# Istio, Kiali and Argo Workflows on a cluster that is there already: see docs/app_platform.md.
 app_platform:
   hosts:
     production:

@@ -1,4 +1,5 @@
 ---
+# yaml-language-server: $schema=../../../schemas/host_vars.json
 # Not needed if the host is in aws_eks too.
 groundwork_kubeconfig: ~/.kube/production
 

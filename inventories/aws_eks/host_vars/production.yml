@@ -1,13 +1,15 @@
 ---
-# Either name the tfvars file that you already have:
+# yaml-language-server: $schema=../../../schemas/host_vars.json
+
+# Coming from Terraform, keep only this line. Any input below would win over the file's.
 # aws_eks_tfvars: host_vars/production.tfvars
 
-# Or set the inputs here. They win over a tfvars file. docs/reference/aws_eks.md lists them all.
+# docs/reference/aws_eks.md lists all inputs.
 aws_eks_prefix: production
 aws_eks_location: us-east-1
 # aws_eks_aws_profile: production
 
-# Who may reach the API and the jump VM. Put in your own addresses, the one that you run from among them.
+# Who may reach the API and the jump VM. A run stops until you list your addresses, the one that you run from among them.
 aws_eks_default_public_access_cidrs: []
 aws_eks_ssh_public_key: ~/.ssh/id_ed25519.pub
 

@@ -1,4 +1,5 @@
 ---
+# yaml-language-server: $schema=../../../schemas/host_vars.json
 # docs/eks_hardening.md explains these. Put in your own account, role and addresses.
 aws_eks_prefix: production
 aws_eks_location: us-east-1

@@ -1,4 +1,5 @@
 ---
+# yaml-language-server: $schema=../../../schemas/host_vars.json
 groundwork_kubeconfig: ~/.kube/production
 
 # Either name the tfvars file that you already have, and add flux_git_url:

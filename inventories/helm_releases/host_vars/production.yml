@@ -1,4 +1,7 @@
 ---
+# yaml-language-server: $schema=../../../schemas/host_vars.json
+
+# The current context of kubectl is never assumed.
 groundwork_kubeconfig: ~/.kube/config
 groundwork_kube_context: production
 
@@ -18,6 +21,7 @@ helm_releases:
           metadata: {name: probe}
           spec: {selfSigned: {}}
 
+  # A chart of your own, from a repository with a login. Edit it or take it out.
   - name: shop
     namespace: shop
     chart: shop

@@ -1,4 +1,5 @@
 ---
+# yaml-language-server: $schema=../../../schemas/host_vars.json
 # The cluster. inventories/aws_eks has more of its inputs. The ipa charts bring their own drivers and autoscaler.
 aws_eks_prefix: production
 # Put in your own addresses: the one that you run from, and those of Vault and Argo CD.

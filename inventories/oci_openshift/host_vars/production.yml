@@ -1,7 +1,10 @@
 ---
-# Coming from Terraform, this one line is enough:
+# yaml-language-server: $schema=../../../schemas/host_vars.json
+
+# Coming from Terraform, keep only this line. Any input below would win over the file's.
 # oci_openshift_tfvars: host_vars/production.tfvars
 
+# Put in your own. docs/reference/oci_openshift.md lists all inputs.
 oci_openshift_region: eu-frankfurt-1
 oci_openshift_tenancy_ocid: ocid1.tenancy.oc1..replace
 oci_openshift_compartment_ocid: ocid1.compartment.oc1..replace
@@ -10,7 +13,8 @@ oci_openshift_compartment_ocid: ocid1.compartment.oc1..replace
 oci_openshift_cluster_name: production
 oci_openshift_zone_dns: openshift.example.com
 
-# A secret. Keep it in Ansible Vault or, as here, in the environment.
+# The installer's image, as a pre-authenticated URL.
+# A secret: keep it in Ansible Vault or, as here, in the environment.
 oci_openshift_image_source_uri: "{{ lookup('ansible.builtin.env', 'OPENSHIFT_IMAGE_URI') }}"
 
 # With no image yet, these make the run a first pass: see docs/openshift_install.md.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import IPv4Network
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
@@ -86,27 +86,29 @@ class Must(AfterValidator):
     """A check, with the words that both the error and the docs use for it."""
 
     allowed: str = ""
+    # The same in JSON Schema's keywords, for an editor.
+    keywords: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
-def must_be(allowed: str, test: Callable[[Any], object]) -> Must:
+def must_be(allowed: str, test: Callable[[Any], object], **keywords: Any) -> Must:
     def check(value: Any) -> Any:
         if value is not None and not test(value):
             raise ValueError(f"must be {allowed}")
         return value
 
-    return Must(check, allowed)
+    return Must(check, allowed, keywords)
 
 
 def between(low: int, high: int) -> Must:
-    return must_be(f"from {low} to {high}", lambda value: low <= value <= high)
+    return must_be(f"from {low} to {high}", lambda value: low <= value <= high, minimum=low, maximum=high)
 
 
 def matching(pattern: str, allowed: str) -> Must:
-    return must_be(allowed, re.compile(pattern, re.ASCII).fullmatch)
+    return must_be(allowed, re.compile(pattern, re.ASCII).fullmatch, pattern=pattern)
 
 
 def at_most(count: int) -> Must:
-    return must_be(f"at most {count} entries", lambda value: len(value) <= count)
+    return must_be(f"at most {count} entries", lambda value: len(value) <= count, maxItems=count)
 
 
 def one_of(*choices: str) -> Must:
@@ -118,11 +120,11 @@ def one_of(*choices: str) -> Must:
             raise ValueError(f"must be {allowed}")
         return value and spelling[value.casefold()]
 
-    return Must(check, allowed)
+    return Must(check, allowed, {"enum": choices})
 
 
-def allowed_by(field: FieldInfo) -> str:
-    return ", and ".join(check.allowed for check in field.metadata if isinstance(check, Must))
+def allowed_by(declared: FieldInfo) -> str:
+    return ", and ".join(check.allowed for check in declared.metadata if isinstance(check, Must))
 
 
 def revealed(options: dict[str, Any]) -> Secret[dict[str, Any]]:
