@@ -55,7 +55,8 @@ options:
           an upgrade.
         type: raw
       username:
-        description: For the repository or registry.
+        description: For the repository or registry. Without it, one at or under E(GROUNDWORK_CHARTS_URL)
+          gets E(GROUNDWORK_CHARTS_USERNAME), E(GROUNDWORK_CHARTS_PASSWORD) and E(GROUNDWORK_CHARTS_CA_FILE).
         type: str
       password:
         description: For the repository or registry.

@@ -12,6 +12,7 @@ from typing import Any
 from ..errors import GroundworkError
 from ..kube.conditions import READY, problems_in
 from ..operation import Params, option
+from .login import login_for
 from .values import merged_values
 
 RELEASE = {
@@ -25,7 +26,11 @@ RELEASE = {
     "initial_version": option(
         "raw", "Without version, what a first install takes in place of the newest. It never causes an upgrade."
     ),
-    "username": option("str", "For the repository or registry."),
+    "username": option(
+        "str",
+        "For the repository or registry. Without it, one at or under E(GROUNDWORK_CHARTS_URL) gets"
+        " E(GROUNDWORK_CHARTS_USERNAME), E(GROUNDWORK_CHARTS_PASSWORD) and E(GROUNDWORK_CHARTS_CA_FILE).",
+    ),
     "password": option("str", "For the repository or registry.", no_log=True),
     "basic_token": option(
         "raw", "In place of those two: the base64 of USERNAME:PASSWORD, or a reference to that secret.", no_log=True
@@ -177,9 +182,13 @@ def _source(given: Params) -> Source:
         if not (path.is_file() or (path / "Chart.yaml").is_file()):
             raise GroundworkError("chart is no local chart. For one in a repository, give its name and `repository`")
         chart = str(path)
-    if bool(given["username"]) != bool(given["password"]):
+    shared = login_for(repository)
+    login = given if given["username"] or given["password"] else shared
+    username, password = login.get("username"), login.get("password")
+    if bool(username) != bool(password):
         raise GroundworkError("username and password go together")
-    return Source(chart, repository and repository.rstrip("/"), given["username"], given["password"], given["ca_file"])
+    ca_file = given["ca_file"] or shared.get("ca_file")
+    return Source(chart, repository and repository.rstrip("/"), username, password, ca_file)
 
 
 def _version(given: Params, field: str) -> str | None:
