@@ -21,7 +21,7 @@ from ..plugin_utils.plans.strays import strays
 from ..plugin_utils.plans.whole import Plan, assemble, entries_of, total_of
 
 if not libraries.MISSING:
-    from ..plugin_utils.plans.approval import unapproved
+    from ..plugin_utils.plans.approval import ARTIFACT, pack, unapproved
 
 COLOURS = {"+": constants.COLOR_DIFF_ADD, "~": constants.COLOR_CHANGED, "-": constants.COLOR_DIFF_REMOVE}
 
@@ -29,6 +29,7 @@ COLOURS = {"+": constants.COLOR_DIFF_ADD, "~": constants.COLOR_CHANGED, "-": con
 class ActionModule(ControllerAction):
     def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
         run, is_check = args.get("run", {}), self._task.check_mode
+        passes_plan = run.get("passes_plan")
         results = {stack: args["results"][stack] for stack in args["stacks"]}
         plan = assemble(self.host, results, run.get("owners", {}), destroy=run.get("destroy", False))
         changes = entries_of(plan)
@@ -48,7 +49,10 @@ class ActionModule(ControllerAction):
             Journal(self.host).note_plan(plan, run["approved_file"])
         self._judge(plan, run)
         deletes = sum(entry["action"] in ("delete", "forget") for entry in changes)
-        return {
+        # The result that set_stats gives. Aggregating merges the hosts' entries.
+        stats = {"per_host": False, "aggregate": True}
+        passed = {"ansible_stats": stats | {"data": {ARTIFACT: {self.host: pack(plan)}}}} if passes_plan else {}
+        return passed | {
             # In a real run it is the later passes that change things.
             "changed": bool(changes and is_check),
             "changes": {stack: one["changes"] for stack, one in plan["stacks"].items()},
@@ -67,6 +71,11 @@ class ActionModule(ControllerAction):
 
     def _judge(self, plan: Plan, run: Params) -> None:
         refusals = list(plan["refusals"])
+        if run.get("lacks_plan"):
+            refusals.append(
+                f"no plan for {self.host} was passed to this job, so none is approved. Launch the workflow again. Its"
+                " plan job must have this host, and must not be sliced"
+            )
         if run.get("approved"):
             approved = json.loads(taken(Runtime(scratch=constants.DEFAULT_LOCAL_TMP), run["approved"]))
             if beyond := unapproved(plan, approved):

@@ -18,6 +18,7 @@ from ...module_utils.errors import GroundworkError
 from ...module_utils.operation import Runtime
 from ...module_utils.redaction import MASK, without_tokens
 from ..actions import native
+from .answers import ANSWER, answers, may_have_lost_a_zero
 from .declare import CLOSE, Inputs, allowed_by, locate
 from .tfvars import Given, read_tfvars
 
@@ -64,7 +65,7 @@ class Gatherer:
     def _given(
         self, prefix: str, declared: type[Inputs], wanted: Collection[str], not_yet: Collection[str]
     ) -> dict[str, Given] | None:
-        """What the user set: variables over tfvars, and a later file over an earlier one. None if a file is broken."""
+        """What the user set: a survey over variables over tfvars, a later file first. None if a file is broken."""
         files = self._tfvars(prefix)
         variables = [
             Given(name.removeprefix(f"{prefix}_"), None) for name in self._variables if name.startswith(f"{prefix}_")
@@ -73,7 +74,7 @@ class Gatherer:
             variables.append(Given(prefix, None))
         self._check_prefixes(prefix, declared)
         given: dict[str, Given] = {}
-        for source in (*(files or []), variables):
+        for source in (*(files or []), variables, self._answers(prefix)):
             here: dict[str, Given] = {}
             for entry in source:
                 name = self._known_name(prefix, declared, entry)
@@ -89,6 +90,16 @@ class Gatherer:
                     self.problems.append(f"{here[name].name} and {entry.name} are one input, and differ. Set only one")
             given |= here
         return None if files is None else given
+
+    def _answers(self, prefix: str) -> list[Given]:
+        given = answers(self._variables, prefix)
+        unsure = {name: value for name, value in given.items() if may_have_lost_a_zero(value)}
+        self.problems += [
+            f"{name} = {value} (the survey): this arrives as a number, and may have been {value}0. Type it in quotes"
+            for name, value in unsure.items()
+        ]
+        sure = {name.removeprefix(f"{prefix}_"): value for name, value in given.items() if name not in unsure}
+        return [Given(name, value, "the survey") for name, value in sure.items()]
 
     def _value(self, variable: str, *, may_wait: bool = False) -> Any:
         try:
@@ -127,7 +138,7 @@ class Gatherer:
     def _check_prefixes(self, prefix: str, declared: type[Inputs]) -> None:
         known = [declared.variable(prefix, name) for name in (*declared.model_fields, "tfvars")]
         for name in self._variables:
-            if name == prefix or name.startswith((f"{prefix}_", "_", "ansible_")):
+            if name == prefix or name.startswith((f"{prefix}_", "_", "ansible_", ANSWER)):
                 continue
             if close := difflib.get_close_matches(name.lower(), known, 1, VERY_CLOSE):
                 self.problems.append(f"{name} is not an input. Did you mean {close[0]}?")

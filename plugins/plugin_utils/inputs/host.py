@@ -19,6 +19,7 @@ from ..artifacts import Artifacts, HostFolder
 from ..plans import approval
 from ..plans.record import Journal
 from ..stacks import GIVES_THE_CLUSTER, NEEDS_AN_INSTALLER, STACKS
+from .answers import answers
 from .claims import claim_of, identity_of_cluster, rival_among, rival_in_this_run, user_among
 from .declare import StackInputs, locate
 from .gather import Gatherer
@@ -108,28 +109,56 @@ class Host:
         }
 
     def _planning(self, run: RunSettings) -> dict[str, Any]:
-        path, approved = None, None
+        self._check_answers()
+        source, approved = None, None
         try:
-            if run.approved_plan:
-                path = locate(run.approved_plan, self._gatherer.folders)
-                path = path / self.name / "plan.json" if path.is_dir() else path
-                plan = approval.load(path, self.name, destroy=self._destroy)
+            if held := self._approved(run):
+                source, plan = held
                 approved = hand_over(Runtime(scratch=constants.DEFAULT_LOCAL_TMP), json.dumps(plan))
             elif self._check_mode:
                 # If this run fails, an older plan must not pass for its own.
                 with suppress(OSError):
                     HostFolder(run.artifacts_dir, self.name).remove_plan()
         except (ValueError, GroundworkError) as error:
-            self._problems.append(f"groundwork_approved_plan: {error}")
+            self._problems.append(f"groundwork_approved_plan: {error}" if run.approved_plan else str(error))
         return {
             "destroy": self._destroy,
             "allow_delete": run.allow_delete,
             "fail_on_drift": run.fail_on_drift,
             "approved": approved,
-            "approved_file": path and str(path),
+            "approved_file": source,
             # A check against an approved plan leaves that as it is.
-            "save_in": None if path else run.artifacts_dir,
+            "save_in": None if source else run.artifacts_dir,
+            "passes_plan": run.pass_plan and self._check_mode,
+            # It is refused with the plan, which a host with no stack to run does not have.
+            "lacks_plan": bool(run.pass_plan or run.passed_plans) and not self._check_mode and not source,
         }
+
+    def _approved(self, run: RunSettings) -> tuple[str, dict[str, Any]] | None:
+        """The plan that this run is held to, after where it comes from."""
+        if run.approved_plan and (run.pass_plan or run.passed_plans):
+            raise GroundworkError("a workflow passes its own plan, so take this one out")
+        if run.approved_plan:
+            path = locate(run.approved_plan, self._gatherer.folders)
+            path = path / self.name / "plan.json" if path.is_dir() else path
+            return str(path), approval.load(path, self.name, destroy=self._destroy)
+        if self._check_mode or self.name not in run.passed_plans:
+            return None
+        plan = approval.unpack(run.passed_plans[self.name], self.name, destroy=self._destroy)
+        return f"{approval.ARTIFACT}[{self.name}]", plan
+
+    def _check_answers(self) -> None:
+        inputs = [name for stack in STACKS if self._gatherer.is_in(stack) for name in answers(self._variables, stack)]
+        answered = [*inputs, *answers(self._variables, "groundwork")]
+        # A destroy names its hosts anyway.
+        if answered and not self._destroy and not self._variables.get("ansible_limit"):
+            self._problems.append(
+                f"the survey sets {', '.join(answered)} for every host of the job. Name the hosts in its limit"
+            )
+        elif inputs:
+            self.warnings.append(
+                f"The survey sets {', '.join(inputs)} for this job only. Change the inventory too, or it is drift."
+            )
 
     def _directions(self, run: RunSettings, stacks: Collection[str]) -> dict[str, Any]:
         """Those that must name something in this run. Where some stacks run alone, any could be another stack's."""

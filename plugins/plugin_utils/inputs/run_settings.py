@@ -67,6 +67,13 @@ class RunSettings(Inputs):
         None,
         description="The plan.json of a check run, or a folder with HOST/plan.json. Any change beyond it is refused.",
     )
+    pass_plan: Switch = Field(
+        False, description="For an AWX workflow: a check run passes its plan on, and a real run needs one."
+    )
+    # Left out of each host's results, since it has the whole fleet's.
+    passed_plans: dict[str, str] = Field(
+        {}, exclude=True, description="The artifact in which those plans arrive. A real run is held to its host's."
+    )
     fail_on_drift: Switch = Field(False, description="Make a check run fail if there is something to do.")
     confirm_destroy: Names = Field([], description="The hosts that destroy.yml removes. It leaves all others alone.")
     serial: Batches = Field(

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import base64
+import gzip
+import json
+import zlib
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,6 +16,8 @@ from ...module_utils.reconcile.report import Entry, field_text
 from .whole import FORMAT, Plan
 
 MAX_BYTES = 64 * 2**20
+# The AWX artifact, which becomes the variable of that name in a workflow's later jobs.
+ARTIFACT = "groundwork_passed_plans"
 
 
 class _Model(BaseModel):
@@ -57,20 +63,40 @@ def load(path: Path, host: str, *, destroy: bool) -> Plan:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise GroundworkError(f"{path} is over {MAX_BYTES >> 20} MB, which no plan is")
-        text = path.read_text("utf-8-sig")
-        if (format_ := _Versioned.model_validate_json(text).format) > FORMAT:
-            raise GroundworkError(f"{path} has format {format_}, from a newer groundwork.platform. Upgrade")
-        saved = _Saved.model_validate_json(text)
+        content = path.read_bytes()
     except OSError as error:
         raise GroundworkError(f"{path}: {error.strerror}") from None
+    return _checked(content, str(path), host, destroy=destroy)
+
+
+def pack(plan: Plan) -> str:
+    """As one word, which no Ansible can take for a template, and which set_stats does not merge. AWX stores this."""
+    return base64.b64encode(gzip.compress(json.dumps(plan).encode())).decode()
+
+
+def unpack(packed: str, host: str, *, destroy: bool) -> Plan:
+    name = f"{ARTIFACT}[{host}]"
+    try:
+        content = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(base64.b64decode(packed), MAX_BYTES)
+    except (ValueError, zlib.error):
+        raise GroundworkError(f"{name} is not what a check run passes on") from None
+    return _checked(content, name, host, destroy=destroy)
+
+
+def _checked(content: bytes, name: str, host: str, *, destroy: bool) -> Plan:
+    try:
+        text = content.decode("utf-8-sig")
+        if (format_ := _Versioned.model_validate_json(text).format) > FORMAT:
+            raise GroundworkError(f"{name} has format {format_}, from a newer groundwork.platform. Upgrade")
+        saved = _Saved.model_validate_json(text)
     except (UnicodeError, ValidationError):
-        raise GroundworkError(f"{path} is not the plan.json that a check run saves, in UTF-8") from None
+        raise GroundworkError(f"{name} is not the plan.json that a check run saves, in UTF-8") from None
     if saved.host != host:
-        raise GroundworkError(f"{path} is the plan of {saved.host}, not of {host}")
+        raise GroundworkError(f"{name} is the plan of {saved.host}, not of {host}")
     if (saved.playbook == "destroy") != destroy:
-        raise GroundworkError(f"{path} is a plan of {saved.playbook}.yml")
+        raise GroundworkError(f"{name} is a plan of {saved.playbook}.yml")
     if saved.refusals:
-        raise GroundworkError(f"{path} is a plan that was refused, so it may not be whole. Plan again")
+        raise GroundworkError(f"{name} is a plan that was refused, so it may not be whole. Plan again")
     return saved.model_dump()
 
 

@@ -22,6 +22,12 @@
 # The plan.json of a check run, or a folder with HOST/plan.json. Any change beyond it is refused.
 # groundwork_approved_plan: null
 
+# For an AWX workflow: a check run passes its plan on, and a real run needs one.
+# groundwork_pass_plan: false
+
+# The artifact in which those plans arrive. A real run is held to its host's.
+# groundwork_passed_plans: {}
+
 # Make a check run fail if there is something to do.
 # groundwork_fail_on_drift: false
 

@@ -53,6 +53,16 @@ argument_specs:
           - The plan.json of a check run, or a folder with HOST/plan.json. Any change beyond it is refused.
           - Type C(str), default C(null).
         type: raw
+      groundwork_pass_plan:
+        description:
+          - 'For an AWX workflow: a check run passes its plan on, and a real run needs one.'
+          - Type C(bool), default C(false).
+        type: raw
+      groundwork_passed_plans:
+        description:
+          - The artifact in which those plans arrive. A real run is held to its host's.
+          - Type C(dict), default C({}).
+        type: raw
       groundwork_fail_on_drift:
         description:
           - Make a check run fail if there is something to do.

@@ -12,8 +12,9 @@
            'secrets': __groundwork_secret_outputs | default(none),
            'handed_over': __groundwork_handed_over | default(none)} }) }}
 
+# Not with a plan: as extra variables of the job that applies it, they would hide that job's own facts.
 - name: Pass the outputs to AWX
-  when: __groundwork_earlier is undefined
+  when: __groundwork_earlier is undefined and not __groundwork_inputs.planning.passes_plan
   ansible.builtin.set_stats:
     data: "{{ {__groundwork_stack ~ '_outputs': {inventory_hostname: __groundwork_outputs} } }}"
 
