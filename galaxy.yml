@@ -19,6 +19,8 @@ build_ignore:
   - ansible.cfg
   - artifacts
   - collections
+  - context
+  - execution-environment.yml
   - inventory
   - molecule
   - pyproject.toml
