@@ -84,11 +84,13 @@ test: $(if $(shell command -v apt-get),.tools/cloud-init/schema.json)
 	rm -rf $(@D)/apt
 
 # Only these are kept: each collection on the path slows Ansible's tools down.
-.tools/collections/done: tools/collections.txt .tools/venv/done
+.tools/collections/done: tools/collections.txt tools/awx.txt .tools/venv/done
 	rm -rf .tools/collections && mkdir -p .tools/collections/ansible_collections/community
 	$(UV) pip install --quiet --no-deps --target .tools/collections/all --python .tools/venv --requirement $<
 	cd .tools/collections && mv all/ansible_collections/amazon all/ansible_collections/kubernetes ansible_collections
 	cd .tools/collections && mv all/ansible_collections/community/hashi_vault ansible_collections/community && rm -rf all
+	$(UV) pip install --quiet --no-deps --target .tools/collections/all --python .tools/venv --requirement tools/awx.txt
+	cd .tools/collections && mv all/ansible_collections/awx ansible_collections && rm -rf all
 	.tools/venv/bin/python -m compileall -qq .tools/collections/ansible_collections/amazon/aws/plugins/module_utils
 	@touch $@
 

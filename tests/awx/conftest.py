@@ -1,0 +1,39 @@
+import copy
+
+import pytest
+
+from tests.awx.api import Api
+from tests.awx.controller import Controller, write_project
+from tests.awx.job import Image
+from tests.awx.set_up import set_up
+from tests.lab.oci.lab import FINGERPRINT
+from tests.lab.oci.tenancy import USER
+
+
+@pytest.fixture(scope="session")
+def first_set_up(tmp_path_factory):
+    checkout = write_project(tmp_path_factory.mktemp("project"))
+    with Api(checkout) as api:
+        set_up(api, checkout, slices=2)
+        yield api
+
+
+@pytest.fixture
+def api(first_set_up):
+    """A copy of what one real run of playbooks/awx.yml made."""
+    api = copy.copy(first_set_up)
+    api.held = copy.deepcopy(api.held)
+    return api
+
+
+@pytest.fixture
+def awx(api, tmp_path):
+    return Controller(api, write_project(tmp_path / "checkout"), Image({}))
+
+
+@pytest.fixture
+def awx_on_oci(awx, lab):
+    """There is no OCI config file: the credential is all that a job has."""
+    awx.image.env["OCI_ENDPOINT_URL"] = lab.url
+    awx.attach("Groundwork OCI", user=USER, fingerprint=f"{FINGERPRINT} ", key=lab.key_file.read_text())
+    return awx

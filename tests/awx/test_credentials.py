@@ -1,0 +1,102 @@
+"""Jobs whose only way into each server is a credential of a type that playbooks/awx.yml made."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from ansible_collections.groundwork.platform.plugins.module_utils.vault import options
+
+from tests.awx.job import inject
+from tests.integration.flux.fleet import key_pair
+from tests.lab import __main__ as whole_lab
+from tests.lab.git import GitLab
+from tests.lab.git.repository import Repository
+from tests.lab.kube import ChartServer, KubeLab
+from tests.lab.vault import VaultLab
+from tests.playbooks import ROOT
+
+pytestmark = pytest.mark.exhaustive
+
+
+def as_pasted(path):
+    return Path(path).read_text().strip().replace("\n", "\r\n")
+
+
+def test_a_kubeconfig_a_registry_a_vault_lookup_and_git_over_https(awx, tmp_path):
+    with (
+        KubeLab(tmp_path / "kube") as kube,
+        ChartServer(tmp_path / "charts") as charts,
+        GitLab(tmp_path / "git") as git,
+        VaultLab(tmp_path / "vault") as vault,
+    ):
+        vault.put("shop", "web", {"replicas": "3"})
+        awx.attach("Groundwork kubeconfig", kubeconfig=as_pasted(kube.kubeconfig))
+        awx.attach("Groundwork Vault", url=vault.url, token=vault.token)
+        login = {"username": charts.username, "password": charts.password, "ca": as_pasted(charts.ca_file)}
+        awx.attach("Groundwork chart repository", url=f"{charts.oci_url}/", **login)
+        login = {"username": git.username, "token": git.password, "ca": as_pasted(git.ca_file)}
+        awx.attach("Groundwork Git", server=git.https_url.rpartition("/")[0], **login)
+
+        secret = "lookup('community.hashi_vault.vault_kv2_get', 'web', engine_mount_point='shop').secret"
+        web = {"name": "web", "namespace": "shop", "chart": f"{charts.oci_url}/app", "version": "1.0.0"}
+        flux = {"path": "shop", "git_url": git.ssh_url, "git_push_url": git.https_url}
+        flux |= {"controller_ssh_known_hosts": git.known_hosts_file.read_text(), **key_pair(git.read_only_key_file)}
+        awx.commit(
+            helm_releases={
+                "shop": {"helm_releases": [web | {"values": [{"replicas": f"{{{{ {secret}.replicas | int }}}}"}]}]}
+            },
+            flux={"shop": {f"flux_{name}": value for name, value in flux.items()}},
+        )
+        awx.start("change").approve()
+
+        assert kube.get("/apis/apps/v1/namespaces/shop/deployments/web")["spec"]["replicas"] == 3
+        assert "shop/flux-system/gotk-sync.yaml" in git.files()
+
+
+def test_a_vaults_namespace_and_ca_are_read_only_if_given(api, tmp_path, monkeypatch):
+    """The lab's Vault has neither."""
+
+    def read(**more):
+        inputs = {"url": "https://vault.example.com", "token": "t"} | more
+        for name, value in inject(
+            api.one("credential_types", name="Groundwork Vault"), inputs, *[tmp_path] * 2
+        ).items():
+            monkeypatch.setenv(name, value)
+        return options.given_in(dict.fromkeys(options.OPTIONS))
+
+    assert read().keys() == {"url", "token"}
+    given = read(namespace_name="team", ca="certificate")
+    assert (given["namespace"], Path(given["ca_cert"]).read_text()) == ("team", "certificate")
+
+
+@pytest.fixture
+def running_lab(tmp_path):
+    whole_lab.up(tmp_path / "lab", ["aws", "kube", "ipa"])
+    yield json.loads((tmp_path / "lab/env.json").read_text())
+    whole_lab.down(tmp_path / "lab")
+
+
+def test_the_demos_eks_platform_goes_through_the_workflow(awx, running_lab, tmp_path):
+    lab, inventory = running_lab, awx.checkout / "inventory"
+    shutil.copytree(ROOT / "inventories/demo", inventory, dirs_exist_ok=True)
+    host = inventory / "host_vars/eks.yml"
+    logins = r"(?m)^.*(_git_ssh_key_file|_git_known_hosts_file|username|password): .*\n"
+    host.write_text(re.sub(logins, "", host.read_text()))
+    secrets = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "VAULT_TOKEN", "LAB_CHARTS_PASSWORD", "LAB_GIT_KEY_FILE")
+    awx.image.env |= {name: value for name, value in lab.items() if name not in secrets}
+    awx.attach("Amazon Web Services", username=lab["AWS_ACCESS_KEY_ID"], password=lab["AWS_SECRET_ACCESS_KEY"])
+    awx.attach("Groundwork Vault", url=lab["VAULT_ADDR"], token=lab["VAULT_TOKEN"])
+    login = {name: lab[f"LAB_CHARTS_{name.upper()}"] for name in ("url", "username", "password")}
+    awx.attach("Groundwork chart repository", **login)
+    keys = {"ssh_key": lab["LAB_GIT_KEY_FILE"], "known_hosts": lab["LAB_GIT_KNOWN_HOSTS_FILE"]}
+    awx.attach("Groundwork Git", **{name: as_pasted(path) for name, path in keys.items()})
+
+    applied = awx.start("change", {"EKS: Kubernetes version": "1.33"}, limit="eks").approve()
+
+    assert applied.artifacts["aws_eks_outputs"]["eks"]["k8s_version"] == "1.33"
+    assert (
+        "flux/tour/flux-system/gotk-sync.yaml" in Repository(tmp_path / "lab/ipa/git/repositories/platform.git").files()
+    )
+    assert "nothing to do" in awx.launch("drift", limit="eks", job_slice_count=1).text
