@@ -7,7 +7,7 @@ import pytest
 from tests.awx.api import Api
 from tests.awx.controller import write_project
 from tests.awx.set_up import set_up
-from tests.playbooks import OLDEST
+from tests.playbooks import OLDEST, ROOT
 
 
 @pytest.fixture
@@ -49,3 +49,10 @@ def test_missing_inputs_are_named_before_any_request(checkout):
         text = set_up(api, checkout, project_url=None, image=None, fails=True).text
     assert "missing required arguments: awx_setup_image, awx_setup_project_url" in text
     assert api.writes == []
+
+
+@pytest.mark.exhaustive
+def test_a_missing_awx_collection_gives_its_install_command(checkout):
+    with Api(checkout) as api:
+        api.env["ANSIBLE_COLLECTIONS_PATH"] = str(ROOT / "collections")
+        assert "ansible-galaxy collection install awx.awx" in set_up(api, checkout, fails=True).text
