@@ -67,6 +67,9 @@ options:
     description: 'Git has changed: have the applications synced now, and wait for that.'
     type: bool
     default: false
+  revision:
+    description: The branch's head. An application that is at another commit is refreshed too.
+    type: str
 """
 
 EXAMPLES = r"""

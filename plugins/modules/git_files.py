@@ -146,6 +146,11 @@ commit:
   type: str
   description: The branch's head after the call, or null if it has none.
   returned: success
+own_commit:
+  type: str
+  description: The head, if it is this author's commit to O(directory), or else null. A run that was killed
+    after its push may have told nobody of it.
+  returned: with nothing to change
 branch:
   type: str
   description: The branch's name.

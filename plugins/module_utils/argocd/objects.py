@@ -27,9 +27,11 @@ class ArgoObject(KubeObject):
         found = [one for one in super().compare(have, want) if one.path[0] != "operation" and REFRESH not in one.path]
         if have.data["kind"] != APPLICATION:
             return found
+        revision, head = value_at(have.data, ("status", "sync", "revision")), self._cluster.params["revision"]
         if self._cluster.params["refresh"]:
-            revision = value_at(have.data, ("status", "sync", "revision"))
             return [*found, Difference(("synced to",), revision, "the new commit")]
+        if head and revision != head:
+            return [*found, Difference(("synced to",), revision, head, minor=True)]
         trouble = _trouble(have.data)
         return [*found, Difference(("ready",), trouble, "waited for", minor=True)] if trouble else found
 

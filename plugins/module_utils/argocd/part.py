@@ -43,6 +43,7 @@ OPTIONS = {
         apply_defaults=True,
     ),
     "refresh": option("bool", "Git has changed: have the applications synced now, and wait for that.", default=False),
+    "revision": option("str", "The branch's head. An application that is at another commit is refreshed too."),
 }
 
 

@@ -39,8 +39,13 @@ class Indexed(Resource, ABC):
         blind = self.cloud.params["state"] == "absent" and not self.wanted
         return [*self.fetch_each(sorted(likely)), *self.search(set(self.all_ids()) - likely if blind else [])]
 
-    def list_again(self, parent: Found | None) -> None:
-        """The index lags by too much to wait for."""
+    def possible_twins(self) -> Iterable[str] | None:
+        """Fresh ids, without the index, which lags by too much to wait for. None if AWS refuses a namesake."""
+        return None
+
+    def list_again(self, parent: Found | None) -> list[Found] | None:
+        ids = self.possible_twins()
+        return None if ids is None else [self.as_found(one, None) for one in self.search(ids) if one]
 
     def search(self, ids: Iterable[str]) -> list[Fields | None]:
         """Among other people's too, which may be closed to the caller."""

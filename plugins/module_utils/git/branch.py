@@ -57,7 +57,7 @@ class Branch:
         self.head, self.problem, self.entries = heads.get(self.name), "", {}
         if self.head:
             if self.head != self._fetched():
-                self._ask("fetch", "--quiet", "--depth=1", "--no-tags", "--", git.url, f"+{self._ref}:{_FETCHED}")
+                self._ask("fetch", "--quiet", "--depth=2", "--no-tags", "--", git.url, f"+{self._ref}:{_FETCHED}")
                 self.head = self._fetched()
             for line in git.local("ls-tree", "-rtlz", self.head).decode(errors="surrogateescape").split("\0")[:-1]:
                 facts, _, path = line.partition("\t")
@@ -66,6 +66,13 @@ class Branch:
         elif heads:
             some = ", ".join(sorted(heads)[:5]) + (" and more" if len(heads) > 5 else "")
             self.problem = f"The Git repository {git.url} has no branch {self.name}. It has {some}"
+
+    def last_changed(self, directory: str, author: str) -> bool:
+        """Whether the head is a commit of this author's to this folder. For that, its parent is fetched with it."""
+        if not self.head:
+            return False
+        last = self._git.local("log", "-1", "--format=%H %cn <%ce>", self.head, "--", f":(literal){directory or '.'}")
+        return last.decode(errors="replace").strip() == f"{self.head} {author}"
 
     def read(self, paths: list[str]) -> dict[str, bytes]:
         asked = "".join(f"{self.entries[path].id}\n" for path in paths)

@@ -27,10 +27,14 @@ Ask = Callable[[Branch], Request]
 
 def work(params: Params, runtime: Runtime) -> Result:
     request = request_of(params)
-    return carry_out(lambda branch: request, params, runtime)
+
+    def own_commit(branch: Branch) -> Result:
+        return {"own_commit": branch.head if branch.last_changed(request.directory, request.author) else None}
+
+    return carry_out(lambda branch: request, params, runtime, own_commit)
 
 
-def carry_out(ask: Ask, params: Params, runtime: Runtime) -> Result:
+def carry_out(ask: Ask, params: Params, runtime: Runtime, more: Callable[[Branch], Result] = lambda _: {}) -> Result:
     writing = params["phase"] != "plan" and not runtime.check_mode
     with opened(params, runtime, writing=writing) as branch:
         if writing:
@@ -41,6 +45,7 @@ def carry_out(ask: Ask, params: Params, runtime: Runtime) -> Result:
                 if params["phase"] != "plan":
                     raise GroundworkError(reason)
                 result["refusals"].append(reason)
+        result |= {} if result["changes"] else more(branch)
     copies = {path: private_file(runtime, text) for path, text in result["copies"].items()}
     result["copies"] = {path: str(copy) if copy else None for path, copy in copies.items()}
     return result | {"branch": branch.name}
@@ -122,6 +127,12 @@ OPERATION = Operation(
             returned="success",
         ),
         "commit": option("str", "The branch's head after the call, or null if it has none.", returned="success"),
+        "own_commit": option(
+            "str",
+            "The head, if it is this author's commit to O(directory), or else null. A run that was killed after its"
+            " push may have told nobody of it.",
+            returned="with nothing to change",
+        ),
         "branch": option("str", "The branch's name.", returned="success"),
     },
     {"required_if": [("state", "present", ("files",))]},

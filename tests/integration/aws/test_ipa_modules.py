@@ -8,6 +8,7 @@ from collections import Counter
 
 import pytest
 import yaml
+from botocore import xform_name
 
 from tests.eks import EksProject
 from tests.integration.aws import account
@@ -563,6 +564,23 @@ def test_a_key_that_a_killed_run_left_without_its_alias_is_found_though_the_inde
     new_shop.play([new_shop.task("buckets"), new_shop.task("buckets", state="absent")])
     assert "CreateKey" not in new_shop.written()
     assert set(lab.holdings()) - set(first["theirs"]) == {f"kms-key {theirs}"}
+
+
+@pytest.mark.parametrize(("part", "create"), [("buckets", "CreateKey"), ("edge", "RequestCertificate")])
+def test_a_create_is_taken_back_if_another_run_has_just_made_the_same(new_shop, lab, part, create):
+    def held():
+        return [one for one in lab.holdings() if one.startswith(("kms-key", "certificate"))]
+
+    def as_the_other_run():
+        [ours] = [one.params for one in lab.requests if one.operation == create]
+        theirs = {name: value for name, value in ours.items() if name != "IdempotencyToken"}
+        getattr(lab.client("kms" if part == "buckets" else "acm"), xform_name(create))(**theirs)
+
+    lab.inject(Fault(create, after=as_the_other_run))
+    assert "another run has just made" in new_shop.play([new_shop.task(part)], fails=True).text
+    [theirs] = held()
+    new_shop.play([new_shop.task(part)])
+    assert held() == [theirs]
 
 
 @pytest.mark.exhaustive

@@ -1,7 +1,11 @@
+import signal
+
 import pytest
 
 from tests.integration.ipa.platform import APPLICATIONS, CHILD, FOLDER, NAME, PARENT, REPORTS, b64
 from tests.integration.kube.holdings import secret
+from tests.killing import killer
+from tests.lab.faults import Fault
 from tests.lab.kube import KubeLab
 from tests.waiting import until
 
@@ -78,6 +82,23 @@ def test_a_refused_push_and_an_unhealthy_application_are_named_and_the_next_run_
     text = project.destroy(fails=True, wait_timeout=2).text
     assert f"Application/{PARENT} (held by the finalizer resources-finalizer.argocd.argoproj.io)" in text
     assert (lab.releases(), len(lab.git.commits())) == (built, 2)
+
+
+@pytest.mark.exhaustive
+def test_argo_cd_is_told_of_a_commit_that_a_killed_run_has_pushed(project, lab):
+    project.set(**LEAN)
+    project.site()
+    project.set(applications={"first": REPORTS})
+    with killer(project) as kill:
+        lab.git.faults.add(Fault("push", after=kill))
+        assert project.attempt("site.yml").code == -signal.SIGKILL
+    until(lambda: f"{FOLDER}/reports_application.yaml" in lab.git.files())
+    assert f"{NAME}-reports" not in lab.applications()
+
+    assert f"~ argocd/Application.argoproj.io/argo/{PARENT}" in project.site().plan
+    assert f"{NAME}-reports" in lab.applications()
+    lab.git.commit({f"{FOLDER}/notes.txt": "A person's commit is not drift.\n"})
+    project.assert_settled()
 
 
 def test_what_can_be_known_beforehand_is_refused_before_the_first_write(project, lab):

@@ -40,6 +40,7 @@ class AwsEks(World):
         "postgres_servers": [None, {"default": SERVER}, {"default": SERVER | {"server_port": 5433}, "two": SERVER}],
     }
     side_effects = r"^- |IpPermissions|\.Routes\[\]|(Attachment|IpAddress)Count|^vms/\S+ (Volumes|Addresses)\."
+    side_effects += r"|DBInstances\.DBSubnetGroup\.Subnets"
 
     def start(self):
         self.stack.callback(stop_idle)

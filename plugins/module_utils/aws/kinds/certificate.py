@@ -35,6 +35,9 @@ class Certificate(Indexed):
         listed = self._summaries() if self.wanted else []
         return [one["CertificateArn"] for one in listed if one["DomainName"] in self.wanted.values()]
 
+    def possible_twins(self) -> list[str]:
+        return self.named_ids()
+
     def all_ids(self) -> list[str]:
         return [one["CertificateArn"] for one in self._summaries()]
 

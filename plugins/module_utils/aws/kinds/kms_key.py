@@ -41,6 +41,10 @@ class KmsKey(Indexed):
     def all_ids(self) -> list[str]:
         return self.items("list_keys", "Keys[].KeyId", PaginationConfig={"PageSize": 1000})
 
+    def possible_twins(self) -> set[str]:
+        ids, wanted = set(self.all_ids()), {f"alias/{name}" for name in self.wanted.values()}
+        return ids - {target for alias, target in self._list_aliases().items() if alias not in wanted}
+
     def listed(self, parent: Found | None) -> list[Fields | None]:
         found = super().listed(parent)
         live = [self.as_found(one, None) for one in found if one and self._is_there(one)]
@@ -148,11 +152,11 @@ class KmsKey(Indexed):
         return {one["TagKey"]: one["TagValue"] for one in self.items("list_resource_tags", "Tags", KeyId=key_id)}
 
     def _aliases(self) -> dict[str, str]:
-        def ask() -> dict[str, str]:
-            aliases = self.items("list_aliases", "Aliases", PaginationConfig={"PageSize": 100})
-            return {one["AliasName"]: one["TargetKeyId"] for one in aliases if "TargetKeyId" in one}
+        return self.cloud.remember("aliases", self._list_aliases)
 
-        return self.cloud.remember("aliases", ask)
+    def _list_aliases(self) -> dict[str, str]:
+        aliases = self.items("list_aliases", "Aliases", PaginationConfig={"PageSize": 100})
+        return {one["AliasName"]: one["TargetKeyId"] for one in aliases if "TargetKeyId" in one}
 
 
 def _as_list(tags: Tags) -> list[Tags]:

@@ -12,4 +12,5 @@
     objects: "{{ __ipa_wanted.objects | default(omit) }}"
     registration: "{{ __ipa_wanted.registration | default(omit) }}"
     refresh: "{{ __ipa_commits }}"
+    revision: "{{ __ipa_git.own_commit | default(none) }}"
   register: __ipa_argocd

@@ -1,0 +1,4 @@
+---
+bugfixes:
+  - aws_buckets, aws_edge - two runs at once no longer leave two KMS keys or two certificates.
+  - ipa - Argo CD is asked to sync a commit that a killed run has pushed.
