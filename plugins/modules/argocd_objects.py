@@ -81,10 +81,17 @@ EXAMPLES = r"""
     namespace: argo
     objects:
       - apiVersion: argoproj.io/v1alpha1
+        kind: AppProject
+        metadata: {name: shop}
+        spec:
+          sourceRepos: ["{{ repository_url }}"]
+          destinations: [{name: in-cluster, namespace: shop}]
+          clusterResourceWhitelist: [{group: "", kind: Namespace}]
+      - apiVersion: argoproj.io/v1alpha1
         kind: Application
         metadata: {name: shop}
         spec:
-          project: default
+          project: shop
           source: {repoURL: "{{ repository_url }}", path: clusters/shop, targetRevision: main}
           destination: {name: in-cluster, namespace: shop}
           syncPolicy: {automated: {prune: true}}

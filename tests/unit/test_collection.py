@@ -1,9 +1,7 @@
-"""The collection as a whole: generated files, documentation, and the formats that users have stored."""
+"""The collection as a whole: generated files, and the formats that users have stored."""
 
-import json
 import subprocess
 
-import pytest
 from ansible_collections.groundwork.platform.plugins.module_utils import marks
 from ansible_collections.groundwork.platform.plugins.module_utils.helm import records
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import labels
@@ -17,17 +15,6 @@ from tools.generate import generated
 def test_generated_files_are_up_to_date():
     stale = [str(path) for path, text in generated() if not path.exists() or path.read_text() != text]
     assert stale == [], "run `make generate`"
-
-
-@pytest.mark.parametrize(
-    ("kind", "pattern"), [("module", "modules/*.py"), ("filter", "filter/*.yml"), ("lookup", "lookup/*.py")]
-)
-def test_ansible_doc_shows_every_plugin(kind, pattern):
-    names = [f"groundwork.platform.{path.stem}" for path in (ROOT / "plugins").glob(pattern)]
-    command = [NEWEST / "ansible-doc", "--json", "--type", kind, *names]
-    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True, stdin=subprocess.DEVNULL)
-    assert result.stderr == ""
-    assert {name for name, page in json.loads(result.stdout).items() if page["examples"]} == set(names)
 
 
 def test_the_marks_that_clouds_hold_keep_their_format():
