@@ -40,8 +40,8 @@ EXAMPLES: |
         {{ inputs.settings.aws_eks | groundwork.platform.aws_eks_platform(account.facts,
         aws_network_result.resources, eks_cluster_result, aws_storage_result.resources) }}
     ansible.builtin.debug:
-      msg: "{{ wanted.roles | first }}"
-  # => "tour-default-eks-node-group"
+      msg: "{{ wanted.name }}"
+  # => "tour-eks"
 RETURN:
   _value:
     description:

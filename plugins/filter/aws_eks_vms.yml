@@ -37,7 +37,7 @@ EXAMPLES: |
         aws_network_result.resources, aws_storage_result.resources) }}
     ansible.builtin.debug:
       msg: "{{ wanted.instances | map(attribute='name') }}"
-  # => ["tour-jump-vm"]
+  # => ["tour-jump"]
 RETURN:
   _value:
     description:

@@ -37,7 +37,7 @@ EXAMPLES: |
         lookup('groundwork.platform.secret_input', 'ipa', 'secrets')) }}
     ansible.builtin.debug:
       msg: "{{ wanted.ready | map(attribute='secret') }}"
-  # => ["vault-auth", "argocd-manager"]
+  # => ["vault-auth", "ipa-argocd-manager"]
 RETURN:
   _value:
     description:

@@ -28,10 +28,11 @@ EXAMPLES: |
   - name: Look at where the cluster or a pending change does not suit the application
     vars:
       wanted: >-
-        {{ inputs.settings.ipa | groundwork.platform.ipa_remarks({}) }}
+        {{ inputs.settings.ipa | groundwork.platform.ipa_remarks({'cluster': {'addons': [],
+        'public_subnets': []}}) }}
     ansible.builtin.debug:
       msg: "{{ wanted.refusals }}"
-  # => []
+  # => ["edge/web_acl: its load balancer needs public subnets, and the cluster's network has none"]
 RETURN:
   _value:
     description:

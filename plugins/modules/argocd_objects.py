@@ -73,7 +73,7 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Have Argo CD deploy a folder of a repository
+- name: Have Argo CD deploy the applications in a folder of a repository
   groundwork.platform.argocd_objects:
     owner: shop
     part: argocd
@@ -85,15 +85,14 @@ EXAMPLES = r"""
         metadata: {name: shop}
         spec:
           sourceRepos: ["{{ repository_url }}"]
-          destinations: [{name: in-cluster, namespace: shop}]
-          clusterResourceWhitelist: [{group: "", kind: Namespace}]
+          destinations: [{name: in-cluster, namespace: argo}]
       - apiVersion: argoproj.io/v1alpha1
         kind: Application
         metadata: {name: shop}
         spec:
           project: shop
-          source: {repoURL: "{{ repository_url }}", path: clusters/shop, targetRevision: main}
-          destination: {name: in-cluster, namespace: shop}
+          source: {repoURL: "{{ repository_url }}", path: applications, targetRevision: main}
+          destination: {name: in-cluster, namespace: argo}
           syncPolicy: {automated: {prune: true}}
 """
 

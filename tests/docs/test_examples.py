@@ -129,6 +129,7 @@ def play_in_cluster(servers, directory, examples, **variables):
 
 def test_the_modules_in_a_cluster(servers, tmp_path):
     kube, vault, git = servers.kube, servers.vault, servers.git
+    git.commit({"applications/README.md": "None yet.\n"})
     vault.put("shop", "mail", {"user": "shop", "password": "made-up"})
     kube.call("POST", "/api/v1/namespaces/default/serviceaccounts", {"metadata": {"name": "vault-auth"}})
     metadata = {"name": "vault-auth", "annotations": {"kubernetes.io/service-account.name": "vault-auth"}}
@@ -196,8 +197,10 @@ def test_a_plan_has_the_declared_outputs_and_each_filter_gives_what_its_page_say
     for kind, name in RUNS["filters"]:
         text = pages(kind)[name]["examples"]
         host = re.search(r"host (\w+)", text)[1]
-        printed[name] = host, json.loads(text.rpartition("# =>")[2])
-        steps += [only_on(host, [task | {"register": name, "ignore_errors": True} for task in example(kind, name)])]
+        printed[f"of_{name}"] = host, json.loads(text.rpartition("# =>")[2])
+        steps += [
+            only_on(host, [task | {"register": f"of_{name}", "ignore_errors": True} for task in example(kind, name)])
+        ]
     facts = [f"{stack}_outputs" for stack in OUTPUTS]
     # One output is there only with this.
     roles = {"reports": {"namespace": "shop", "policy": {"Statement": [READING]}}}

@@ -125,7 +125,7 @@ aws_eks:
       module: aws_instances
       returns: C(instances), with the keys C(nfs) and C(jump) where the inputs ask for them.
       shows: wanted.instances | map(attribute='name')
-      gives: [tour-jump-vm]
+      gives: [tour-jump]
     aws_eks_postgres:
       summary: The cluster's PostgreSQL servers
       module: aws_postgres
@@ -149,8 +149,8 @@ aws_eks:
       returns: >-
         The cluster's C(name), C(version), C(server) and C(is_new). Its C(vpc_id), C(private_subnets), C(public_subnets)
         and C(security_group). The nodes' C(roles) and C(pools), the C(addons), the C(volume_key) and the C(efs_id).
-      shows: wanted.roles | first
-      gives: tour-default-eks-node-group
+      shows: wanted.name
+      gives: tour-eks
     aws_eks_secrets:
       summary: Where the kubeconfig and the passwords are to be read from
       returns: The option C(sources) of M(groundwork.platform.eks_secrets). It holds no secret. For a destroy, only C(copy).
@@ -176,8 +176,9 @@ ipa:
     ipa_remarks:
       summary: Where the cluster or a pending change does not suit the application
       returns: C(refusals) and C(notes), as lines for M(groundwork.platform.show_plan).
+      given: {facts: "{'cluster': {'addons': [], 'public_subnets': []}}"}
       shows: wanted.refusals
-      gives: []
+      gives: ["edge/web_acl: its load balancer needs public subnets, and the cluster's network has none"]
     ipa_vault_secrets:
       summary: The secrets that are read from Vault, and the password that is kept there
       module: vault_secrets
@@ -215,7 +216,7 @@ ipa:
       module: kube_objects
       returns: C(objects), C(ready) and C(requires).
       shows: wanted.ready | map(attribute='secret')
-      gives: [vault-auth, argocd-manager]
+      gives: [vault-auth, ipa-argocd-manager]
     ipa_vault_auth:
       summary: The secrets operator's login to Vault
       module: vault_kubernetes_auth
