@@ -8,6 +8,8 @@ import pytest
 import yaml
 from ansible_collections.groundwork.platform.plugins.module_utils.redaction import MASK
 
+from tests.awx.api import PROJECT_URL, Api
+from tests.awx.controller import write_project
 from tests.docs.pages import RUNS, STACKS, example, pages, tasks
 from tests.eks import EksProject, public_key
 from tests.integration import tenancy
@@ -58,6 +60,7 @@ def test_the_modules_on_oci_and_the_steps_of_a_run(project, lab):
     assert tenancy.get(lab, "image/image", "example")["lifecycleState"] == "AVAILABLE"
     assert saved(project)["ahead"]["signed_in"].startswith("OCI tenancy ")
     assert run.plan == ["+ audit/policy/shop_auditors"]
+    assert re.search(r"^  ok +OCI ", run.output, re.MULTILINE)
     artifacts = project.directory / "artifacts/cluster"
     assert json.loads((artifacts / "shop.outputs.json").read_text()) == {"address": address}
     config = yaml.safe_load((artifacts / "installer/install-config.yaml").read_text())
@@ -87,6 +90,7 @@ def play_on_aws(aws, directory, examples, **variables):
     return project
 
 
+@pytest.mark.exhaustive
 def test_the_modules_on_aws(aws, tmp_path):
     zone = aws.client("route53").create_hosted_zone(Name="example.com", CallerReference="docs")["HostedZone"]["Id"]
     trust = json.dumps({"Version": "2012-10-17", "Statement": [TRUST]})
@@ -127,6 +131,7 @@ def play_in_cluster(servers, directory, examples, **variables):
     return project
 
 
+@pytest.mark.exhaustive
 def test_the_modules_in_a_cluster(servers, tmp_path):
     kube, vault, git = servers.kube, servers.vault, servers.git
     git.commit({"applications/README.md": "None yet.\n"})
@@ -165,6 +170,14 @@ def test_the_modules_in_a_cluster(servers, tmp_path):
 @pytest.mark.exhaustive
 def test_the_part_role_in_a_cluster(servers, tmp_path):
     play_in_cluster(servers, tmp_path / "project", tasks("cluster roles"))
+
+
+@pytest.mark.exhaustive
+def test_the_role_for_awx(project, tmp_path):
+    with Api(write_project(tmp_path / "checkout")) as api:
+        project.env |= api.env
+        project.play(tasks("awx"))
+    assert (api.one("projects")["scm_url"], len(api.all("job_templates"))) == (PROJECT_URL, 4)
 
 
 class Demo(Project):
