@@ -1,5 +1,6 @@
 """Ansible's own ways to divide a fleet: slices, --limit, --forks and serial."""
 
+import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -75,6 +76,14 @@ def test_after_the_canary_come_the_other_hosts_within_the_limit(project, lab):
     text = project.site("--limit", "!third", "-e", '{"groundwork_serial": [1, "100%"]}').text
     assert text.index("Record of canary: succeeded") < text.index("Plan for second")
     assert held(lab).keys() == {"canary", "second"}
+
+
+def test_two_hosts_that_would_make_one_public_zone_are_told_in_the_plan(project):
+    fleet(project, "first", "second")
+    project.set("second", zone_dns="First.example.com")
+    text = project.check(fails=True).text
+    assert re.search(r"dns/zone: .* is about to make it too", text)
+    assert sorted(re.findall(r"failed=(\d)", text)) == ["0", "1"]
 
 
 def test_batches_that_would_not_apply_are_refused(project):

@@ -61,6 +61,14 @@ class Zone(Resource):
 
     def objections(self, change: Change) -> list[str]:
         if change.action != "delete" or not change.have:
-            return super().objections(change)
+            return super().objections(change) + self._rivals(change)
         owners = sorted(change.have.data.get("recordOwners", set()) - {self.cloud.scope.owner})
         return [f"it still holds records of {', '.join(owners)}. Destroy or move those first"] if owners else []
+
+    def _rivals(self, change: Change) -> list[str]:
+        """Two hosts of one run would each find the name free, and the slower would fail halfway through its build."""
+        if change.action != "create" or not change.want or change.want.fields["scope"] != "GLOBAL":
+            return []
+        claim = f"{self.label} {change.want.name.lower()} in {self.cloud.compartment}"
+        rival = self.cloud.runtime.rival(self.cloud.scope.owner, claim)
+        return [f"{rival} is about to make it too. Give each its own, or share an existing zone"] if rival else []
