@@ -14,7 +14,9 @@ from tests.playbooks import INPUTS
 def fleet(project, *names):
     project.hosts = {}
     for name in names:
-        project.set(name, **INPUTS | {"cluster_name": name, "zone_dns": f"{name}.example.com", "compute_count": 1})
+        project.set(name, **INPUTS | {"cluster_name": name, "zone_dns": f"{name}.example.com"})
+        # A tenancy may have ten cost-tracking tags.
+        project.set(name, compute_count=1, cost_tracking=False)
 
 
 def held(lab):
