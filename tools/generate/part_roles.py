@@ -35,9 +35,9 @@ class Part:
 
     def options(self) -> Json:
         wanted = f"{self.role}_wanted"
-        names = ", ".join(f"O({self.action}#module:{name})" for name, one in self.variables.items() if one == wanted)
-        return {wanted: {"description": f"The module's options {names}.", "type": "dict"}} | {
-            variable: {"description": f"The module's option O({self.action}#module:{name}).", "type": "raw"}
+        names = ", ".join(f"C({name})" for name, one in self.variables.items() if one == wanted)
+        return {wanted: {"description": f"These options of M({self.action}): {names}.", "type": "dict"}} | {
+            variable: {"description": f"The option C({name}) of M({self.action}).", "type": "raw"}
             for name, variable in self.variables.items()
             if variable != wanted
         }

@@ -10,7 +10,7 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       aws_instances_wanted:
-        description: The module's options O(groundwork.platform.aws_instances#module:instances).
+        description: 'These options of M(groundwork.platform.aws_instances): C(instances).'
         type: dict
     examples: |
       - name: A server with a disk of its own

@@ -10,11 +10,8 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       aws_network_wanted:
-        description: The module's options O(groundwork.platform.aws_network#module:vpc), O(groundwork.platform.aws_network#module:vpc_id),
-          O(groundwork.platform.aws_network#module:subnets), O(groundwork.platform.aws_network#module:internet_gateway),
-          O(groundwork.platform.aws_network#module:nat_gateway), O(groundwork.platform.aws_network#module:route_tables),
-          O(groundwork.platform.aws_network#module:security_groups), O(groundwork.platform.aws_network#module:endpoints),
-          O(groundwork.platform.aws_network#module:clusters).
+        description: 'These options of M(groundwork.platform.aws_network): C(vpc), C(vpc_id), C(subnets),
+          C(internet_gateway), C(nat_gateway), C(route_tables), C(security_groups), C(endpoints), C(clusters).'
         type: dict
     examples: |
       - name: A VPC with a private subnet behind a NAT gateway

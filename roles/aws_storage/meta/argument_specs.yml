@@ -10,8 +10,7 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       aws_storage_wanted:
-        description: The module's options O(groundwork.platform.aws_storage#module:efs), O(groundwork.platform.aws_storage#module:ontap),
-          O(groundwork.platform.aws_storage#module:caller_policy).
+        description: 'These options of M(groundwork.platform.aws_storage): C(efs), C(ontap), C(caller_policy).'
         type: dict
     examples: |
       - name: A shared file system

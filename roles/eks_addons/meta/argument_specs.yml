@@ -11,7 +11,7 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       eks_addons_wanted:
-        description: The module's options O(groundwork.platform.helm_releases#module:releases).
+        description: 'These options of M(groundwork.platform.helm_releases): C(releases).'
         type: dict
     examples: |
       - name: Install an operator, and then the shop that needs it

@@ -10,11 +10,9 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       eks_cluster_wanted:
-        description: The module's options O(groundwork.platform.eks_cluster#module:cluster), O(groundwork.platform.eks_cluster#module:administrators),
-          O(groundwork.platform.eks_cluster#module:access_entries), O(groundwork.platform.eks_cluster#module:permissions_boundary),
-          O(groundwork.platform.eks_cluster#module:role_path), O(groundwork.platform.eks_cluster#module:drain_timeout),
-          O(groundwork.platform.eks_cluster#module:roles), O(groundwork.platform.eks_cluster#module:node_pools),
-          O(groundwork.platform.eks_cluster#module:addons), O(groundwork.platform.eks_cluster#module:resource_group).
+        description: 'These options of M(groundwork.platform.eks_cluster): C(cluster), C(administrators),
+          C(access_entries), C(permissions_boundary), C(role_path), C(drain_timeout), C(roles), C(node_pools),
+          C(addons), C(resource_group).'
         type: dict
     examples: |
       - name: A private cluster with one pool

@@ -11,7 +11,7 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       eks_objects_wanted:
-        description: The module's options O(groundwork.platform.eks_objects#module:objects), O(groundwork.platform.eks_objects#module:build_info).
+        description: 'These options of M(groundwork.platform.eks_objects): C(objects), C(build_info).'
         type: dict
     examples: |
       - name: Record the build, and keep one default storage class

@@ -10,9 +10,8 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       oci_dns_wanted:
-        description: The module's options O(groundwork.platform.oci_dns#module:zone), O(groundwork.platform.oci_dns#module:zone_id),
-          O(groundwork.platform.oci_dns#module:private), O(groundwork.platform.oci_dns#module:vcn_id),
-          O(groundwork.platform.oci_dns#module:records).
+        description: 'These options of M(groundwork.platform.oci_dns): C(zone), C(zone_id), C(private),
+          C(vcn_id), C(records).'
         type: dict
     examples: |
       - name: Name the load balancer in a private zone

@@ -10,8 +10,8 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       oci_iam_wanted:
-        description: The module's options O(groundwork.platform.oci_iam#module:dynamic_groups), O(groundwork.platform.oci_iam#module:policies),
-          O(groundwork.platform.oci_iam#module:tenancy_policies).
+        description: 'These options of M(groundwork.platform.oci_iam): C(dynamic_groups), C(policies),
+          C(tenancy_policies).'
         type: dict
     examples: |
       - name: Let the compartment's instances read buckets

@@ -12,15 +12,14 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       oci_image_wanted:
-        description: The module's options O(groundwork.platform.oci_image#module:name), O(groundwork.platform.oci_image#module:source_object),
-          O(groundwork.platform.oci_image#module:image_id), O(groundwork.platform.oci_image#module:enabled),
-          O(groundwork.platform.oci_image#module:second), O(groundwork.platform.oci_image#module:shapes).
+        description: 'These options of M(groundwork.platform.oci_image): C(name), C(source_object), C(image_id),
+          C(enabled), C(second), C(shapes).'
         type: dict
       oci_image_source_uri:
-        description: The module's option O(groundwork.platform.oci_image#module:source_uri).
+        description: The option C(source_uri) of M(groundwork.platform.oci_image).
         type: raw
       oci_image_second_source_uri:
-        description: The module's option O(groundwork.platform.oci_image#module:second_source_uri).
+        description: The option C(second_source_uri) of M(groundwork.platform.oci_image).
         type: raw
     examples: |
       - name: Import an image

@@ -10,10 +10,10 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       oci_instance_pools_wanted:
-        description: The module's options O(groundwork.platform.oci_instance_pools#module:pools), O(groundwork.platform.oci_instance_pools#module:may_lack).
+        description: 'These options of M(groundwork.platform.oci_instance_pools): C(pools), C(may_lack).'
         type: dict
       oci_instance_pools_cluster:
-        description: The module's option O(groundwork.platform.oci_instance_pools#module:cluster).
+        description: The option C(cluster) of M(groundwork.platform.oci_instance_pools).
         type: raw
     examples: |
       - name: Run two servers behind the load balancer

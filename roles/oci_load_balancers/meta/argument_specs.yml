@@ -11,7 +11,7 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       oci_load_balancers_wanted:
-        description: The module's options O(groundwork.platform.oci_load_balancers#module:load_balancers).
+        description: 'These options of M(groundwork.platform.oci_load_balancers): C(load_balancers).'
         type: dict
     examples: |
       - name: Make a private load balancer

@@ -10,10 +10,8 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       oci_network_wanted:
-        description: The module's options O(groundwork.platform.oci_network#module:vcn), O(groundwork.platform.oci_network#module:existing),
-          O(groundwork.platform.oci_network#module:gateways), O(groundwork.platform.oci_network#module:route_tables),
-          O(groundwork.platform.oci_network#module:security_lists), O(groundwork.platform.oci_network#module:security_groups),
-          O(groundwork.platform.oci_network#module:subnets).
+        description: 'These options of M(groundwork.platform.oci_network): C(vcn), C(existing), C(gateways),
+          C(route_tables), C(security_lists), C(security_groups), C(subnets).'
         type: dict
     examples: |
       - name: Make a VCN with one private subnet

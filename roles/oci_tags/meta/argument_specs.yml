@@ -10,9 +10,8 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       oci_tags_wanted:
-        description: The module's options O(groundwork.platform.oci_tags#module:namespace), O(groundwork.platform.oci_tags#module:tags),
-          O(groundwork.platform.oci_tags#module:shared_tag), O(groundwork.platform.oci_tags#module:defined_tags),
-          O(groundwork.platform.oci_tags#module:expected_tags).
+        description: 'These options of M(groundwork.platform.oci_tags): C(namespace), C(tags), C(shared_tag),
+          C(defined_tags), C(expected_tags).'
         type: dict
     examples: |
       - name: Define a tag for the role of a server
