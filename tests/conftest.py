@@ -2,9 +2,13 @@ import gc
 import os
 
 import pytest
+from hypothesis import settings
 
 from tests.lab.oci import OciLab
 from tests.playbooks import THRIFTY_GO, Project
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+settings.load_profile("seeded")
 
 
 def pytest_collection_finish():

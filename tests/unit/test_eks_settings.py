@@ -382,7 +382,7 @@ def test_the_provider_kubeconfig_keeps_the_profile():
     }
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(
     st.fixed_dictionaries(
         {role: st.integers(role == "private", 7) for role in ("public", "private", "control_plane", "database")}

@@ -1,4 +1,0 @@
-from hypothesis import settings
-
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
-settings.load_profile("seeded")
