@@ -10,7 +10,8 @@ from ansible_collections.groundwork.platform.plugins.module_utils.helm.options i
 from ansible_collections.groundwork.platform.plugins.module_utils.helm.values import hidden_texts
 from ansible_collections.groundwork.platform.plugins.module_utils.kube.changed_paths import ABSENT, changed_paths
 from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.values import UNKNOWN
-from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks import policies, storage_classes
+from ansible_collections.groundwork.platform.plugins.plugin_utils.aws import policies
+from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks import storage_classes
 from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks.charts import CHARTS, ClusterFacts, releases
 
 from tests.lab.kube.packaging import STAND_INS

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import GroundworkError
 from ..kube.changed_paths import Path, value_at
-from ..kube.passwords import GENERATE, HTPASSWD, htpasswd, new_password
+from ..passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from ..reconcile.parallel import Once
 from ..reconcile.values import has_unknown
 from .options import Spec

@@ -8,10 +8,10 @@ from ..kube.catalog import Catalog
 from ..kube.cluster import Cluster, Unreachable, connected
 from ..kube.labels import scope_of
 from ..kube.options import COMMON_OPTIONS
-from ..kube.passwords import require_bcrypt_for
 from ..kube.removal import some_of
 from ..kube.secrets import decoded
 from ..operation import Operation, Params, Result, Runtime, list_of, option
+from ..passwords import require_bcrypt_for
 from ..reconcile.model import Want
 from ..reconcile.run import RETURNS, Part, reconcile
 from ..reconcile.values import UNKNOWN

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import GroundworkError
+from ..passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from ..reconcile.differences import UNKNOWN_CONTENT, Difference, stated
 from ..reconcile.model import Change, Found, Kind, Scope, State, Want
 from ..reconcile.parallel import side_by_side
@@ -18,7 +19,6 @@ from . import labels
 from .catalog import CRD, Catalog, annotations_of, group_of, is_custom
 from .changed_paths import ABSENT, changed_paths
 from .cluster import APPLY, Object, Refused
-from .passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from .readiness import has_condition
 from .removal import data_lost_with, instances, terminating_namespaces, wait_until_gone
 from .secrets import contents, decoded, encoded, require_known, resolved

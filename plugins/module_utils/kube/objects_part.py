@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ..errors import GroundworkError, bulleted
 from ..operation import Operation, Params, Result, Runtime, list_of, option
+from ..passwords import GENERATE, HTPASSWD, require_bcrypt_for
 from ..reconcile.model import Want
 from ..reconcile.run import RETURNS, Part, reconcile
 from ..reconcile.values import leaves
@@ -17,7 +18,6 @@ from .go_yaml import check_size
 from .labels import scope_of
 from .objects import WEBHOOKS, KubeObject, key_of
 from .options import COMMON_OPTIONS
-from .passwords import GENERATE, HTPASSWD, require_bcrypt_for
 from .readiness import check_all, rolled_out
 from .secrets import REFERENCE
 from .storage_classes import with_shared_class

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import policies
+from ..aws import policies
 from .charts import CHARTS
-from .data_keys import key_arn, with_volume_key
+from .data_keys import key_arn
 from .inputs.access import account_role_name
 from .inputs.addons import MANAGED
 from .inputs.cluster import parsed_taint
@@ -81,7 +81,7 @@ def _service_roles(settings: Settings) -> list[Json]:
 def _service_account_roles(settings: Settings, facts: Json) -> dict[str, Json]:
     """By add-on. The first two are made even without theirs, for a tool that installs it later."""
     partition = facts["caller"]["partition"]
-    volumes = with_volume_key(policies.ebs_csi(partition), key_arn(facts, settings.storage_class_kms_key))
+    volumes = policies.with_volume_key(policies.ebs_csi(partition), key_arn(facts, settings.storage_class_kms_key))
 
     def role(name: str, account: str | None, **rights: Any) -> Json:
         name = f"{settings.prefix}-{name}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from .policies import allow, named
 from .settings import Settings
 
 Json = dict[str, Any]
@@ -20,14 +19,3 @@ def problems(settings: Settings, facts: Json) -> list[str]:
 
 def key_arn(facts: Json, given: str | None) -> str | None:
     return given and facts["kms_keys"][given]["arn"]
-
-
-def with_volume_key(document: Json, arn: str | None) -> Json:
-    """An EBS driver's policy. EC2 makes and attaches an encrypted volume with its caller's rights on the key."""
-    if not arn:
-        return document
-    statements = [
-        allow(named("kms:", "CreateGrant ListGrants RevokeGrant"), [arn], Bool={"kms:GrantIsForAWSResource": "true"}),
-        allow(named("kms:", "Decrypt DescribeKey Encrypt GenerateDataKey* ReEncrypt*"), [arn]),
-    ]
-    return document | {"Statement": document["Statement"] + statements}

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, Secret, SecretStr, computed_field
 
+from ..aws.values import Tags
 from . import checks
 from .inputs.access import Access
 from .inputs.account import Identity
@@ -16,7 +17,6 @@ from .inputs.cluster import Cluster
 from .inputs.network import Network
 from .inputs.postgres import Postgres
 from .inputs.storage import Storage
-from .inputs.values import Tags
 
 __all__ = ["Identity", "Settings"]
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ...module_utils.reconcile.values import UNKNOWN
-from . import cloud_init, policies
+from ..aws import policies
+from . import cloud_init
 from .data_keys import key_arn
 from .layout import Layout, one_for_each_zone
 from .settings import Settings

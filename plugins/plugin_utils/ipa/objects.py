@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...module_utils.kube.passwords import HTPASSWD
+from ...module_utils.passwords import HTPASSWD
 from ..kube_objects import account_with_token, manifest
 from . import vault
 from .facts import Facts

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..aws_eks import policies as drivers
-from ..aws_eks.data_keys import with_volume_key
-from ..aws_eks.policies import allow, named, policy
+from ..aws import policies as drivers
+from ..aws.policies import allow, named, policy, with_volume_key
 from .facts import Facts
 from .settings import Settings
 

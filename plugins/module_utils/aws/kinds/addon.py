@@ -7,7 +7,7 @@ from ..cloud import Cloud
 from ..eks import EksResource
 from ..tags import Tags
 from .cluster import Cluster, goes_with_its_cluster
-from .iam import Role
+from .role import Role
 
 # No cluster works without these. When one is no longer wanted, it keeps running and only EKS lets go of it.
 ESSENTIAL = ("vpc-cni", "coredns", "kube-proxy")

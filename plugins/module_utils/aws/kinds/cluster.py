@@ -13,8 +13,8 @@ from ..ec2 import release_companion, retag_companion
 from ..eks import EksResource
 from ..tags import Tags, as_mapping, managed
 from ..versions import lost_image, minor
-from .iam import Role
 from .log_group import LogGroup
+from .role import Role
 
 LOG_TYPES = ("api", "audit", "authenticator", "controllerManager", "scheduler")
 # A cluster only ever moves to the right, a step at a time.

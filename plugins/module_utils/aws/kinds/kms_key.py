@@ -8,6 +8,8 @@ from typing import ClassVar
 from ... import marks
 from ...errors import GroundworkError
 from ...reconcile.model import Fields, Found, Want
+from ..brought import looked_up
+from ..cloud import Cloud
 from ..indexed import Indexed
 from ..resource import coming, going
 from ..tags import Tags
@@ -169,3 +171,15 @@ def _invalid(aliases: list[str]) -> list[str]:
         for alias in aliases
         if not re.fullmatch(r"alias/(?!aws/)[A-Za-z0-9/_-]{1,250}", alias)
     ]
+
+
+def look_up_key(cloud: Cloud, given: str) -> tuple[str | None, str]:
+    """The ARN of a key that the user names by id, alias or ARN, or why nothing can be encrypted with it."""
+
+    def ask() -> tuple[str | None, str]:
+        if given.startswith("arn:") and f":kms:{cloud.region}:" not in given:
+            return None, f"is not in {cloud.region}, and a key serves only its own region"
+        found, problem = looked_up(KmsKey(cloud), given)
+        return (found.data["Arn"] if found else None), problem
+
+    return cloud.remember(("kms key", given), ask)

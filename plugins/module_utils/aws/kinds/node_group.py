@@ -16,8 +16,8 @@ from ..tags import Tags
 from ..versions import is_newer, lost_image, unfit_release
 from .addon import Addon
 from .cluster import Cluster
-from .iam import Role
 from .launch_template import LaunchTemplate
+from .role import Role
 
 EFFECTS = {"NoSchedule": "NO_SCHEDULE", "NoExecute": "NO_EXECUTE", "PreferNoSchedule": "PREFER_NO_SCHEDULE"}
 DEFAULT_IMAGE = "AL2023_x86_64_STANDARD"

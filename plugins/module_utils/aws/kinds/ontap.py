@@ -8,7 +8,7 @@ from ...reconcile.model import Fields, Found, Want
 from ..resource import coming, going
 from ..tags import Tags, as_list
 from .fsx import FileSystem, FsxResource
-from .iam import CallerPolicy
+from .policy import CallerPolicy
 from .secret import PasswordHolder, Secret
 
 # In GiB, for the deployment types that we make.

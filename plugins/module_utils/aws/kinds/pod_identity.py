@@ -8,7 +8,7 @@ from ..eks import EksResource
 from ..tags import Tags
 from .addon import Addon
 from .cluster import Cluster, goes_with_its_cluster
-from .iam import Role
+from .role import Role
 
 AGENT = "eks-pod-identity-agent"
 

@@ -11,10 +11,10 @@ from typing import Any
 from ...reconcile.model import Fields, Found, Want
 from ...reconcile.values import Ref
 from ..cloud import Cloud
-from ..encryption import look_up_key
 from ..hidden import Password
 from ..resource import Resource
 from ..tags import Tags, as_list
+from .kms_key import look_up_key
 
 # A password can't be read back, so its holder has this tag with the version of the secret that it was last given.
 PASSWORD_VERSION = "groundwork-password"

@@ -15,23 +15,26 @@ from ...reconcile.run import Part
 from ...reconcile.values import Ref
 from .. import disks, private_api
 from ..cloud import Cloud
-from ..encryption import key_arn
-from ..global_names import with_clashes
 from ..hidden import Script, digest
+from ..iam import STS
 from ..kinds.access_entry import AccessEntry, AnyEntry
 from ..kinds.addon import Addon
 from ..kinds.cluster import Cluster
-from ..kinds.iam import STS, OidcProvider, Policy, Role
 from ..kinds.launch_template import LaunchTemplate
 from ..kinds.log_group import EKS_LOGS, LogGroup
 from ..kinds.node_group import DEFAULT_IMAGE, NodeGroup
+from ..kinds.oidc_provider import OidcProvider
 from ..kinds.pod_identity import AGENT, PodIdentity
+from ..kinds.policy import Policy
 from ..kinds.resource_group import ResourceGroup
+from ..kinds.role import Role
 from ..part import aws_operation, id_or_ref, wants_nothing
 from ..tags import marked
 from .administrators import wanted_entries
 from .cluster_access import RETURNS, with_access, with_drains
 from .cluster_options import DEFAULT_VERSION, OPTIONS
+from .encryption import key_arn
+from .global_names import with_clashes
 
 CLUSTER = "control_plane"
 # Nodes don't get ready without these.

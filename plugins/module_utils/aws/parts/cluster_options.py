@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ...operation import list_of, option
 from .. import disks
-from ..encryption import key_option
 from ..kinds.cluster import LOG_TYPES
 from ..kinds.node_group import DEFAULT_IMAGE, EFFECTS
 from ..part import KEY, MORE_TAGS
+from .encryption import key_option
 
 DEFAULT_VERSION = "1.34"
 ROLE = "The role that it runs as: a key in O(roles), or an ARN."

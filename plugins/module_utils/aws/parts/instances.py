@@ -9,7 +9,6 @@ from ...reconcile.run import Part
 from ...reconcile.values import Ref
 from .. import disks
 from ..cloud import Cloud
-from ..encryption import key_arn, key_option
 from ..hidden import Script
 from ..kinds.disk import Disk
 from ..kinds.gateways import Address
@@ -17,6 +16,7 @@ from ..kinds.instance import FROM_DELETION, Instance
 from ..kinds.key_pair import KeyPair, without_comment
 from ..part import KEY, aws_operation, wants_nothing
 from ..tags import marked
+from .encryption import key_arn, key_option
 
 UBUNTU = {"owner": "099720109477", "name": "ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-server-*"}
 INSTANCE = {

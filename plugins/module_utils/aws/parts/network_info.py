@@ -11,7 +11,7 @@ from ...reconcile.model import Fields
 from ...reconcile.parallel import side_by_side
 from ..auth import SIGNED_IN
 from ..cloud import Cloud, filters
-from ..encryption import look_up_key
+from ..kinds.kms_key import look_up_key
 from ..kinds.vpc import Vpc
 from ..part import COMMON_OPTIONS
 from ..tags import as_mapping

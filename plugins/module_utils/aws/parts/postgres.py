@@ -10,11 +10,11 @@ from ...operation import list_of, option
 from ...reconcile.run import Part
 from ...reconcile.values import Ref
 from ..cloud import Cloud
-from ..encryption import key_arn, key_option
 from ..kinds.database import Database, major
 from ..kinds.database_groups import ParameterGroup, SubnetGroup
 from ..kinds.secret import Secret
 from ..part import KEY, aws_operation, wants_nothing
+from .encryption import key_arn, key_option
 
 DEFAULT_VERSION = "15"
 SERVER = {

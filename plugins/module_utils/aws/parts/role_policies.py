@@ -10,7 +10,7 @@ from ...operation import Params, list_of, option
 from ...reconcile.run import Part
 from ...reconcile.values import UNKNOWN
 from ..cloud import Cloud
-from ..kinds.iam import RolePolicy
+from ..kinds.policy import RolePolicy
 from ..lifecycle import without_suffix
 from ..part import KEY, aws_operation, wants_nothing
 

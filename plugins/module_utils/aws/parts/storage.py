@@ -10,13 +10,13 @@ from ...reconcile.run import Part
 from ...reconcile.values import UNKNOWN, Ref
 from ..brought import bring
 from ..cloud import Cloud
-from ..encryption import key_arn, key_option
 from ..kinds.efs import AccessPoint, Efs
-from ..kinds.iam import CallerPolicy
 from ..kinds.lustre import THROUGHPUTS, Lustre
 from ..kinds.ontap import Ontap, OntapVolume, StorageVm
+from ..kinds.policy import CallerPolicy
 from ..kinds.secret import Secret
 from ..part import KEY, MORE_TAGS, aws_operation, require, wants_nothing
+from .encryption import key_arn, key_option
 
 NAME = option("str", "Its name.", required=True)
 GROUPS = option("list", "The ids of its security groups.", elements="str", required=True)

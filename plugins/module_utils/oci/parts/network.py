@@ -12,7 +12,6 @@ from ...reconcile.model import Fields, Want
 from ...reconcile.run import Part
 from ...reconcile.values import Ref
 from ..cloud import Cloud
-from ..existing_network import borrow, hosts_of_our_groups
 from ..kinds.gateways import InternetGateway, NatGateway, ServiceGateway
 from ..kinds.route_table import RouteTable
 from ..kinds.security import SecurityGroup, SecurityList
@@ -21,6 +20,7 @@ from ..kinds.vcn import Vcn
 from ..part import oci_operation, wants_nothing
 from ..rules import PROTOCOLS, Rule
 from ..terms import ALL_SERVICES, WHOLE_VCN
+from .existing_network import borrow, hosts_of_our_groups
 
 KINDS = (Vcn, InternetGateway, NatGateway, ServiceGateway, RouteTable, SecurityList, SecurityGroup, Subnet)
 GATEWAYS: dict[str, tuple[type, Fields]] = {

@@ -8,10 +8,10 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, Secret, SecretStr, ValidationInfo, computed_field, field_validator
 
+from ...aws.guards import Guards
+from ...aws.values import Region, aws_id
 from ...inputs.declare import Lowered, StackInputs, Switch, folders_of, locate, matching, must_be, revealed
 from ...inputs.sections import File
-from .guards import Guards
-from .values import Region, aws_id
 
 _WITH_AWS = (
     "profile shared_credentials_file shared_credentials_files session_token access_key_id secret_access_key"

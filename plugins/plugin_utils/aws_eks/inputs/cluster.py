@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, computed_field
 
+from ...aws.values import RoleArn
 from ...inputs.declare import Cidr, Lowered, Switch, Text, Whole, as_list, at_most, between, matching, must_be, one_of
 from ...inputs.sections import Entry, File, Section
-from .values import InstanceType, KmsKey, RoleArn
+from .values import InstanceType, KmsKey
 
 EFFECTS = {"noschedule": "NoSchedule", "noexecute": "NoExecute", "prefernoschedule": "PreferNoSchedule"}
 _NAME = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from ...aws.values import aws_id
 from ...inputs.declare import Lowered, Switch, as_list, at_most, matching, one_of
 from ...inputs.sections import Section
-from .values import Block, Sources, aws_id
+from .values import Block, Sources
 
 ROLES = ("public", "private", "control_plane", "database")
 DEFAULT_SUBNETS = {

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from ...aws_eks.inputs.values import Tags, aws_id
+from ...aws.values import Tags, aws_id
 from ...inputs.declare import Lowered, Switch, Whole, as_list, at_most, between, matching, one_of
 from ...inputs.kinds import DottedName
 from ...inputs.sections import Section

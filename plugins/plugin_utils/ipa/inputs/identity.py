@@ -9,8 +9,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, Secret, SecretStr, computed_field
 
-from ...aws_eks.inputs.guards import Guards
-from ...aws_eks.inputs.values import Region, RoleArn, aws_id
+from ...aws.guards import Guards
+from ...aws.values import Region, RoleArn, aws_id
 from ...inputs.declare import Lowered, StackInputs, Switch, matching, must_be, revealed
 from ...inputs.kinds import Domain, KubeName, logins_in
 from ...inputs.sections import File

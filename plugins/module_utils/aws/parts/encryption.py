@@ -4,30 +4,17 @@ from __future__ import annotations
 
 import re
 
-from ..errors import GroundworkError
-from ..operation import option
-from ..reconcile.values import UNKNOWN
-from .brought import looked_up
-from .cloud import Cloud
-from .kinds.kms_key import KmsKey
+from ...errors import GroundworkError
+from ...operation import option
+from ...reconcile.values import UNKNOWN
+from ..cloud import Cloud
+from ..kinds.kms_key import look_up_key
 
 _KEY_ARN = re.compile(r"arn:[^:]+:kms:[^:]+:\d+:key/.+")
 
 
 def key_option(what: str) -> dict[str, object]:
     return option("str", f"The id, alias or ARN of the KMS key for {what}", no_log=False)
-
-
-def look_up_key(cloud: Cloud, given: str) -> tuple[str | None, str]:
-    """Its ARN, or why nothing can be encrypted with it."""
-
-    def ask() -> tuple[str | None, str]:
-        if given.startswith("arn:") and f":kms:{cloud.region}:" not in given:
-            return None, f"is not in {cloud.region}, and a key serves only its own region"
-        found, problem = looked_up(KmsKey(cloud), given)
-        return (found.data["Arn"] if found else None), problem
-
-    return cloud.remember(("kms key", given), ask)
 
 
 def key_arn(cloud: Cloud, given: str | None) -> str | None:

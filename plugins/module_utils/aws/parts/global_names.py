@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ..operation import Result
-from ..reconcile.model import Want
-from ..reconcile.run import Part
-from .cloud import Cloud
-from .kinds.iam import Policy, Role
+from ...operation import Result
+from ...reconcile.model import Want
+from ...reconcile.run import Part
+from ..cloud import Cloud
+from ..kinds.policy import Policy
+from ..kinds.role import Role
 
 
 def with_clashes(cloud: Cloud, part: Part, result: Result) -> Result:

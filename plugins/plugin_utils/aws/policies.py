@@ -1,4 +1,4 @@
-"""The IAM policies of the add-ons, and of a caller who manages FSx."""
+"""The IAM policies of Kubernetes's drivers and controllers for AWS, and of a caller who manages FSx."""
 
 from __future__ import annotations
 
@@ -57,6 +57,17 @@ def ebs_csi(partition: str) -> Json:
         *given_any(old_volume_marks, "ec2:ResourceTag", "DeleteVolume", volumes),
         *given_any(snapshot_marks, "ec2:ResourceTag", "DeleteSnapshot LockSnapshot", snapshots),
     )
+
+
+def with_volume_key(document: Json, arn: str | None) -> Json:
+    """An EBS driver's policy. EC2 makes and attaches an encrypted volume with its caller's rights on the key."""
+    if not arn:
+        return document
+    statements = [
+        allow(named("kms:", "CreateGrant ListGrants RevokeGrant"), [arn], Bool={"kms:GrantIsForAWSResource": "true"}),
+        allow(named("kms:", "Decrypt DescribeKey Encrypt GenerateDataKey* ReEncrypt*"), [arn]),
+    ]
+    return document | {"Statement": document["Statement"] + statements}
 
 
 def fsx_ontap(partition: str) -> Json:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
-from ..errors import GroundworkError
-from ..operation import Params
-from ..reconcile.model import Found, Want
-from ..reconcile.parallel import side_by_side
-from ..reconcile.run import Part
-from .errors import Refused
-from .kinds.subnet import Subnet
-from .kinds.vcn import Vcn
-from .resource import Resource
+from ...errors import GroundworkError
+from ...operation import Params
+from ...reconcile.model import Found, Want
+from ...reconcile.parallel import side_by_side
+from ...reconcile.run import Part
+from ..errors import Refused
+from ..kinds.subnet import Subnet
+from ..kinds.vcn import Vcn
+from ..resource import Resource
 
 
 def borrow(part: Part, vcn_kind: Vcn, subnet_kind: Subnet, given: Params) -> Found:

@@ -1,4 +1,4 @@
-"""The inputs that say in which AWS account a stack runs, and as whom. The ipa stack has them too."""
+"""The inputs that say in which AWS account a stack runs, and as whom."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, SecretStr
 
-from ...inputs.declare import matching, must_be, revealed
-from ...inputs.sections import Section
+from ..inputs.declare import matching, must_be, revealed
+from ..inputs.sections import Section
 from .values import RoleArn
 
 

@@ -6,8 +6,8 @@ import importlib
 import secrets
 import string
 
-from ..errors import GroundworkError
-from ..needs import lack_of
+from .errors import GroundworkError
+from .needs import lack_of
 
 HTPASSWD = "groundwork_htpasswd"
 BCRYPT_COST = 10

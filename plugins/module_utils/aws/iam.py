@@ -1,0 +1,39 @@
+"""What IAM's resources share: one way to name and tag them, and to compare documents."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC
+from functools import partial
+from typing import Any, ClassVar
+
+from ..reconcile.model import Fields, Found
+from . import utilities
+from .resource import Resource
+from .tags import Tags, as_list
+
+STS = "sts.amazonaws.com"
+
+
+def document_text(live: Fields, wanted: Fields) -> str:
+    """A document as a plan shows it. One that means what is wanted reads the same."""
+    return json.dumps(live if utilities.policy.compare_policies(live, wanted) else wanted)
+
+
+class IamResource(Resource, ABC):
+    service = "iam"
+    has_name_tag = False
+    outputs = ("id", "arn")
+    output_fields: ClassVar[dict[str, str]] = {"arn": "Arn"}
+    # As the calls name it, and the argument that says which one.
+    noun: ClassVar[str]
+    argument: ClassVar[str]
+
+    def about(self, found: Found) -> Any:
+        return partial(self.call, **{self.argument: found.id})
+
+    def send_tags(self, have: Found, tags: Tags) -> None:
+        self.about(have)(f"tag_{self.noun}", Tags=as_list(tags))
+
+    def send_untag(self, have: Found, names: list[str]) -> None:
+        self.about(have)(f"untag_{self.noun}", TagKeys=names)
