@@ -15,11 +15,15 @@ BCRYPT_BYTES = 72
 GENERATE = "groundwork_generate"
 
 
+def random_text(length: int) -> str:
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(length))
+
+
 def new_password(given: dict[str, object]) -> str:
     length = str(given[GENERATE])
     if not length.isdigit() or not 8 <= int(length) <= 1024:
         raise GroundworkError(f"{GENERATE} is a length from 8 to 1024")
-    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(int(length)))
+    return random_text(int(length))
 
 
 def require_bcrypt_for(wanted: object) -> None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-Json = dict[str, Any]
+from ..module_utils.kube.terms import ACCOUNT_OF_TOKEN, RBAC, TOKEN_SECRET
 
-RBAC = "rbac.authorization.k8s.io"
+Json = dict[str, Any]
 
 
 def manifest(api_version: str, kind: str, name: str, namespace: str = "", **metadata: Any) -> Json:
@@ -22,14 +22,17 @@ def binding(name: str, namespace: str, kind: str, role: str, subjects: list[Json
     }
 
 
+def token_secret(name: str, namespace: str, account: str) -> Json:
+    """Kubernetes fills it with a token that lasts."""
+    return manifest("v1", "Secret", name, namespace, annotations={ACCOUNT_OF_TOKEN: account}) | {"type": TOKEN_SECRET}
+
+
 def account_with_token(namespace: str, account: str, secret: str, bound_as: str, cluster_role: str) -> list[Json]:
     """A service account, the Secret with its lasting token, and its role in the whole cluster."""
     subject = {"kind": "ServiceAccount", "name": account, "namespace": namespace}
-    of_account = {"kubernetes.io/service-account.name": account}
     return [
         manifest("v1", "ServiceAccount", account, namespace),
-        manifest("v1", "Secret", secret, namespace, annotations=of_account)
-        | {"type": "kubernetes.io/service-account-token"},
+        token_secret(secret, namespace, account),
         binding(bound_as, "", "ClusterRole", cluster_role, [subject]),
     ]
 

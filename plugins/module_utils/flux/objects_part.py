@@ -12,6 +12,7 @@ from ..kube.cluster import Object, connected
 from ..kube.objects import KubeObject, key_of
 from ..kube.objects_part import part_of
 from ..kube.options import COMMON_OPTIONS
+from ..kube.terms import RBAC
 from ..operation import Operation, Params, Result, Runtime, option
 from ..reconcile.differences import UNKNOWN_CONTENT, Difference
 from ..reconcile.model import Change, Found, Scope, Want
@@ -19,7 +20,6 @@ from ..reconcile.run import RETURNS, reconcile
 from .installation import RECORD, Installation
 from .sync_file import path_of
 
-RBAC = "rbac.authorization.k8s.io"
 KINDS = (("v1", "Secret"), ("v1", "ConfigMap"), (f"{RBAC}/v1", "Role"), (f"{RBAC}/v1", "RoleBinding"))
 OPTIONS = {
     "namespace": option("str", "Flux's namespace.", default="flux-system"),

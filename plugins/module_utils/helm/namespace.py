@@ -70,7 +70,4 @@ class Namespace(Kind):
         return [one for one in occupants(self._catalog, name) if not goes(one)]
 
     def _found(self, live: Object) -> Found:
-        name = live["metadata"]["name"]
-        owner, key = labels.marks(live, name) if annotations_of(live).get(labels.KEY) == name else (None, None)
-        state, status = (State.DYING, "terminating") if live["metadata"].get("deletionTimestamp") else (State.READY, "")
-        return Found(self, live["metadata"]["uid"], name, owner, key, live, None, state, status)
+        return labels.as_found(self, live, live["metadata"]["name"])

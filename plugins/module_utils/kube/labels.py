@@ -6,14 +6,15 @@ import re
 
 from ..errors import GroundworkError
 from ..marks import is_ours
-from ..reconcile.model import Scope
+from ..reconcile.model import Found, Kind, Scope, State
+from .catalog import annotations_of
 from .cluster import Cluster, Object
+from .terms import LABEL_VALUE
 
 OWNER = "groundwork-owner"
 PART = "groundwork-part"
 # An annotation with the object's own key. Controllers copy labels to what they make, and a copy's key does not fit.
 KEY = "groundwork-key"
-LABEL_VALUE = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
 
 
 def scope_of(owner: str, part: str) -> Scope:
@@ -39,6 +40,12 @@ def marks(one: Object, key: str) -> tuple[str | None, str | None]:
     """The owner and the full key that its labels give it."""
     owner = labels(one).get(OWNER)
     return owner, f"{labels(one).get(PART)}/{key}" if owner else None
+
+
+def as_found(kind: Kind, live: Object, key: str) -> Found:
+    owner, full_key = marks(live, key) if annotations_of(live).get(KEY) == key else (None, None)
+    state, status = (State.DYING, "terminating") if live["metadata"].get("deletionTimestamp") else (State.READY, "")
+    return Found(kind, live["metadata"]["uid"], key, owner, full_key, live, None, state, status)
 
 
 def release(cluster: Cluster, path: str, one: Object) -> None:

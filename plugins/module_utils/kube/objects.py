@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import GroundworkError
 from ..passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from ..reconcile.differences import UNKNOWN_CONTENT, Difference, stated
-from ..reconcile.model import Change, Found, Kind, Scope, State, Want
+from ..reconcile.model import Change, Found, Kind, Scope, Want
 from ..reconcile.parallel import side_by_side
 from ..reconcile.values import UNKNOWN, has_unknown
 from ..redaction import MASK, Redactor
@@ -159,11 +159,8 @@ class KubeObject(Kind):
         wait_until_gone(self._catalog, paths, what, self._timeout)
 
     def _found(self, live: Object) -> Found:
-        key = key_of(live)
         self._secrets |= self._secrets_in(live)
-        owner, full_key = labels.marks(live, key) if annotations_of(live).get(labels.KEY) == key else (None, None)
-        state, status = (State.DYING, "terminating") if live["metadata"].get("deletionTimestamp") else (State.READY, "")
-        return Found(self, live["metadata"]["uid"], key, owner, full_key, live, None, state, status)
+        return labels.as_found(self, live, key_of(live))
 
     def _secrets_in(self, one: Object) -> set[str]:
         return contents(one)

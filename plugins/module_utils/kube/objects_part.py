@@ -21,8 +21,8 @@ from .options import COMMON_OPTIONS
 from .readiness import check_all, rolled_out
 from .secrets import REFERENCE
 from .storage_classes import with_shared_class
+from .terms import ACCOUNT_OF_TOKEN
 
-ACCOUNT_OF_TOKEN = "kubernetes.io/service-account.name"
 OPTIONS = {
     "objects": option(
         "list",

@@ -10,16 +10,16 @@ from . import labels
 from .catalog import annotations_of
 from .cluster import Cluster, Object
 from .objects import KubeObject, key_of
+from .terms import DEFAULT_CLASS
 from .volumes import fixed_in_class
 
-DEFAULT = "storageclass.kubernetes.io/is-default-class"
-# Kubernetes still takes either one.
+# Kubernetes still takes the older name too.
 BETA_DEFAULT = "storageclass.beta.kubernetes.io/is-default-class"
 PATH = "/apis/storage.k8s.io/v1/storageclasses"
 
 
 def is_default(one: Object) -> bool:
-    return one["kind"] == "StorageClass" and "true" in map(annotations_of(one).get, (DEFAULT, BETA_DEFAULT))
+    return one["kind"] == "StorageClass" and "true" in map(annotations_of(one).get, (DEFAULT_CLASS, BETA_DEFAULT))
 
 
 class ObjectOrClass(KubeObject):
@@ -89,7 +89,7 @@ class FallbackDefault(Kind):
         raise NotImplementedError("only a plan with no cluster lacks it")
 
     def update(self, have: Found, want: Want) -> Found:
-        names = {DEFAULT} | (annotations_of(have.data).keys() & {BETA_DEFAULT})
+        names = {DEFAULT_CLASS} | (annotations_of(have.data).keys() & {BETA_DEFAULT})
         annotation = dict.fromkeys(names, str(want.fields["default"]).lower())
         self._cluster.patch(f"{PATH}/{self._name}", {"metadata": {"annotations": annotation}})
         return have
@@ -109,5 +109,5 @@ def with_shared_class(
     fallback, live = FallbackDefault(cluster, scope, name, others), cluster.get(f"{PATH}/{name}")
     if live and labels.marks(live, "")[0] != scope.owner:
         return others, [fallback] if is_default(shared) else []
-    notes = annotations_of(shared) | ({DEFAULT: "false"} if fallback.is_outranked else {})
+    notes = annotations_of(shared) | ({DEFAULT_CLASS: "false"} if fallback.is_outranked else {})
     return [*others, shared | {"metadata": shared["metadata"] | {"annotations": notes}}], []

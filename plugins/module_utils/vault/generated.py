@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import secrets
-import string
-
 from ..marks import KEY, OWNER, is_ours, owner_tags, select
+from ..passwords import random_text
 from ..reconcile.differences import Difference, differences, stated
 from ..reconcile.model import Change, Found, Kind, Scope, Want
 from .client import Needs, Refused
 from .kv import Place, Store, is_filled
-
-ALPHABET = string.ascii_letters + string.digits
 
 
 class Generated(Kind):
@@ -69,7 +65,7 @@ class Generated(Kind):
             have = self._mark(want, have.data["marks"])
         if self._has_value(have, want):
             return have
-        value = "".join(secrets.choice(ALPHABET) for _ in range(want.fields["length"]))
+        value = random_text(want.fields["length"])
         self._vault.secrets.add(value)
         fields = have.data["fields"] | {want.fields["field"]: value}
         try:

@@ -6,7 +6,7 @@ import hashlib
 import re
 from typing import Any
 
-from ..kube_objects import RBAC, binding, manifest
+from ..kube_objects import RBAC, binding, manifest, token_secret
 from .names import WORKFLOWS
 from .rbac import READ, WRITE, rule
 from .settings import Settings
@@ -85,15 +85,8 @@ def _account(name: str, namespace: str, condition: str, precedence: int) -> list
         "workflows.argoproj.io/rbac-rule": condition,
         "workflows.argoproj.io/rbac-rule-precedence": str(precedence),
     }
-    # Argo looks for the token under this name.
-    token = manifest(
-        "v1",
-        "Secret",
-        f"{name}.service-account-token",
-        namespace,
-        annotations={"kubernetes.io/service-account.name": name},
-    )
     return [
         manifest("v1", "ServiceAccount", name, namespace, annotations=notes),
-        token | {"type": "kubernetes.io/service-account-token"},
+        # Argo looks for the token under this name.
+        token_secret(f"{name}.service-account-token", namespace, name),
     ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.aws.partitions import host_of
 from ...module_utils.reconcile.values import UNKNOWN
 from ...module_utils.redaction import MASK
 from .contents import admin_names, is_open
@@ -23,7 +24,6 @@ def outputs(
 ) -> Json:
     """The outputs, with each secret masked."""
     layout, made = Layout(settings, facts, network), cluster["resources"]
-    domain = "amazonaws.com.cn" if facts["caller"]["partition"] == "aws-cn" else "amazonaws.com"
     brought_nat = layout.vpc["nat_gateways"].get(settings.nat_id, {})
     roles = {key: made[f"role/service_account/{key}"]["arn"] for key in settings.account_roles}
     return {name: getattr(settings, name) for name in _REPEATED.split()} | {
@@ -31,7 +31,7 @@ def outputs(
         "provider": "aws",
         "aws_shared_credentials_file": settings.aws_shared_credentials_file or "",
         "aws_shared_credentials": settings.credentials_files,
-        "cr_endpoint": f"https://{facts['caller']['account']}.dkr.ecr.{settings.location}.{domain}",
+        "cr_endpoint": f"https://{facts['caller']['account']}.{host_of('dkr.ecr', settings.location)}",
         "cluster_endpoint": made["control_plane"]["endpoint"],
         "k8s_version": cluster["access"]["version"],
         "kube_config": MASK if is_open(settings, cluster) else None,

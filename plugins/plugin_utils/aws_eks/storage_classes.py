@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.kube.terms import DEFAULT_CLASS
 from .cloud_init import EXPORT
 
 Json = dict[str, Any]
@@ -29,7 +30,7 @@ def block_class(
         # The driver reads the value as a Go template.
         parameters[f"tagSpecification_{number}"] = f"{key}=" + tags[key].replace("{{", '{{"{{"}}')
     block = _storage_class(name, "ebs.csi.aws.com", parameters, volumeBindingMode="WaitForFirstConsumer")
-    block["metadata"]["annotations"] = {"storageclass.kubernetes.io/is-default-class": "true"}
+    block["metadata"]["annotations"] = {DEFAULT_CLASS: "true"}
     return block
 
 

@@ -11,11 +11,11 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, StringConstrai
 from ...module_utils.errors import GroundworkError
 from ...module_utils.git.address import checked_branch, checked_url
 from ...module_utils.git.paths import fault_in
+from ...module_utils.kube.terms import LABEL_VALUE
 from ..inputs.declare import Text, matching
 from ..inputs.sections import Section
 
 # As in kube.labels, which would have every filter load the Kubernetes client.
-LABEL_VALUE = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
 
 
 def _folder(path: str) -> str:

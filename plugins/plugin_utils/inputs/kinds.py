@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from .declare import Lowered, matching
 
-_LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
+DNS_LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
 _LOGIN = re.compile(r"\w+://([^/@]*:.*|(gh[opsu]_|github_pat_|glpat-)[^/]*)@")
 
 
@@ -29,11 +29,11 @@ def _not_a_fraction(value: Any) -> Any:
 
 
 Version = Annotated[str, BeforeValidator(_not_a_fraction), matching(r"[ -~]{1,128}", "a version or a range")]
-KubeName = Annotated[str, matching(_LABEL, "up to 63 lower-case letters, digits and inner hyphens")]
-DottedName = Annotated[str, matching(rf"{_LABEL}(\.{_LABEL})*", "the name of a Kubernetes object")]
+KubeName = Annotated[str, matching(DNS_LABEL, "up to 63 lower-case letters, digits and inner hyphens")]
+DottedName = Annotated[str, matching(rf"{DNS_LABEL}(\.{DNS_LABEL})*", "the name of a Kubernetes object")]
 Domain = Annotated[
     Lowered,
     AfterValidator(lambda name: name.removesuffix(".")),
-    matching(rf"{_LABEL}(\.{_LABEL})+", "a domain name, such as example.com"),
+    matching(rf"{DNS_LABEL}(\.{DNS_LABEL})+", "a domain name, such as example.com"),
 ]
 Repository = Annotated[str, matching(r"(https?|oci)://\S+", "an http, https or oci URL")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.kube.terms import DEFAULT_CLASS, TOKEN_SECRET
 from ...module_utils.passwords import HTPASSWD
 from ..kube_objects import account_with_token, manifest
 from . import vault
@@ -21,7 +22,6 @@ SCANNER_LOGIN = "ipa-scanner-login"
 # The reflector copies what has these into every namespace.
 REFLECTED = {f"reflector.v1.k8s.emberstack.com/reflection-{name}": "true" for name in ("allowed", "auto-enabled")}
 STORAGE = "storage.k8s.io/v1"
-DEFAULT = "storageclass.kubernetes.io/is-default-class"
 
 
 def objects(settings: Settings, facts: Facts, secrets: Json) -> Json:
@@ -39,7 +39,7 @@ def objects(settings: Settings, facts: Facts, secrets: Json) -> Json:
     if settings.argo_enabled and settings.runtime_scanner_enabled:
         line = {HTPASSWD: MONITORING_USER, "password": facts.from_vault("monitoring", "password")}
         wanted.append(manifest("v1", "Secret", SCANNER_LOGIN, "default") | {"stringData": {"auth": line}})
-    tokens = [one["metadata"] for one in wanted if one.get("type") == "kubernetes.io/service-account-token"]
+    tokens = [one["metadata"] for one in wanted if one.get("type") == TOKEN_SECRET]
     hint = "Install the storage first, or name your class in ipa_on_prem_storage_class"
     own_class = {"object": manifest(STORAGE, "StorageClass", settings.on_prem_storage_class), "hint": hint}
     return {
@@ -62,7 +62,7 @@ def _secrets(secrets: Json) -> list[Json]:
 
 
 def _gp2(*, is_default: bool) -> Json:
-    return manifest(STORAGE, "StorageClass", "gp2", annotations={DEFAULT: str(is_default).lower()}) | {
+    return manifest(STORAGE, "StorageClass", "gp2", annotations={DEFAULT_CLASS: str(is_default).lower()}) | {
         "provisioner": "kubernetes.io/aws-ebs",
         "parameters": {"type": "gp2", "fsType": "ext4"},
         "volumeBindingMode": "WaitForFirstConsumer",

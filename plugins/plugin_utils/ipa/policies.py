@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.aws.partitions import partition_of
 from ..aws import policies as drivers
 from ..aws.policies import allow, named, policy, with_volume_key
 from .facts import Facts
@@ -16,7 +17,7 @@ def policies(settings: Settings, facts: Facts) -> Json:
     """The options of aws_role_policies."""
     if not settings.node_policies_enabled:
         return {"policies": []}
-    partition = next((name for start, name in _PARTITIONS.items() if settings.region.startswith(start)), "aws")
+    partition = partition_of(settings.region)
     statements = _data(settings, facts, partition) + _dns(settings, facts, partition) + _logs(settings, partition)
     volumes = with_volume_key(drivers.ebs_csi(partition), facts.cluster.get("volume_key"))
     # Several, since one may hold only 6,144 characters.
@@ -32,9 +33,6 @@ def policies(settings: Settings, facts: Facts) -> Json:
             for key, one in documents.items()
         ]
     }
-
-
-_PARTITIONS = {"cn-": "aws-cn", "us-gov-": "aws-us-gov"}
 
 
 def _data(settings: Settings, facts: Facts, partition: str) -> list[Json]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.aws.partitions import host_of
 from .facts import Facts
 from .objects import PULL_SECRET, REFLECTED
 from .settings import Settings
@@ -71,10 +72,7 @@ def _backups(settings: Settings, facts: Facts, name: str, size: str) -> Json:
     options: Json = {"archive-timeout": "10000", "repo1-retention-full": "5"}
     place: Json = {"volume": {"volumeClaimSpec": _claim(settings, size)}}
     if facts.bucket:
-        domain = "amazonaws.com.cn" if settings.region.startswith("cn-") else "amazonaws.com"
-        place = {
-            "s3": {"bucket": facts.bucket, "region": settings.region, "endpoint": f"s3.{settings.region}.{domain}"}
-        }
+        place = {"s3": {"bucket": facts.bucket, "region": settings.region, "endpoint": host_of("s3", settings.region)}}
         access = {
             "key-type": settings.uses_aws and "auto",
             "kms-key-id": facts.backup_key_arn,

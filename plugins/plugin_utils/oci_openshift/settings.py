@@ -26,6 +26,7 @@ from ..inputs.declare import (
     matching,
     must_be,
 )
+from ..inputs.kinds import DNS_LABEL
 from . import manifests
 from .values import (
     ANYWHERE,
@@ -50,7 +51,6 @@ from .values import (
     readable_file,
 )
 
-LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
 MAX_HOST_LABEL = 63
 SHARED_NAMESPACE = "openshift-tags"
 
@@ -72,7 +72,7 @@ class Identity(StackInputs):
         description="The compartment that holds the cluster."
     )
     cluster_name: Annotated[
-        str, matching(LABEL, "lowercase letters, digits and hyphens, with no hyphen first or last")
+        str, matching(DNS_LABEL, "lowercase letters, digits and hyphens, with no hyphen first or last")
     ] = Field(description="The cluster's name, as it was given when the installer's image was made.")
     dns_zone_id: Annotated[str | None, ocid("dns-zone")] = Field(
         None, description="An existing zone, of zone_dns or a domain above it, for the records. Clusters can share it."
@@ -106,7 +106,7 @@ class Settings(Identity):
     zone_dns: Annotated[
         Lowered,
         AfterValidator(lambda name: name.removesuffix(".")),
-        matching(rf"(?=.{{1,180}}$){LABEL}(\.{LABEL})*", "a domain name in ASCII, of up to 180 characters"),
+        matching(rf"(?=.{{1,180}}$){DNS_LABEL}(\.{DNS_LABEL})*", "a domain name in ASCII, of up to 180 characters"),
     ] = Field(description="The cluster's base domain, as it was given when the installer's image was made.")
     enable_private_dns: Switch = Field(
         False, description="Make the zone private to the VCN, and the API and ingress load balancer private too."

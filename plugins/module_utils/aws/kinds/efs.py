@@ -11,6 +11,7 @@ from ...reconcile.model import Fields, Found, Want
 from ...reconcile.parallel import side_by_side
 from ...reconcile.values import UNKNOWN
 from ...waiting import NotYet
+from ..partitions import host_of
 from ..resource import Resource, coming, going
 from ..tags import Tags, as_list
 
@@ -66,8 +67,7 @@ class Efs(EfsResource):
         )
 
     def output(self, found: Found, name: str) -> Any:
-        suffix = "amazonaws.com.cn" if self.cloud.region.startswith("cn-") else "amazonaws.com"
-        endpoint = None if found.id == UNKNOWN else f"{found.id}.efs.{self.cloud.region}.{suffix}"
+        endpoint = None if found.id == UNKNOWN else host_of(f"{found.id}.efs", self.cloud.region)
         return {"id": found.id, "arn": found.data.get("FileSystemArn"), "endpoint": endpoint}[name]
 
     def view(self, have: Found, want: Want) -> Fields:

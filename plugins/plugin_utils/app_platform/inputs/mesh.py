@@ -8,17 +8,16 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from ...inputs.declare import Lowered, Names, Switch, Text, as_list, matching, must_be, one_of
-from ...inputs.kinds import Domain, DottedName, Version
+from ...inputs.kinds import DNS_LABEL, Domain, DottedName, Version
 from ...inputs.sections import Entry, File, Section
 
 BALANCERS = ("azure", "aws", "aws_classic", "oci", "oci_nlb", "gcp", "none")
-_NAME = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
-_DNS_NAME = rf"(\*\.)?{_NAME}(\.{_NAME})*"
+_DNS_NAME = rf"(\*\.)?{DNS_LABEL}(\.{DNS_LABEL})*"
 
 
 def _host_and_port(address: str) -> str:
     """The Terraform module calls it a URL, so people write one."""
-    parts = re.fullmatch(rf"(?:https?://)?({_NAME}(?:\.{_NAME})*):(\d{{1,5}})(?:/\S*)?", address.lower())
+    parts = re.fullmatch(rf"(?:https?://)?({DNS_LABEL}(?:\.{DNS_LABEL})*):(\d{{1,5}})(?:/\S*)?", address.lower())
     if not parts or not 0 < int(parts.groups()[-1]) < 65536:
         raise ValueError("must be HOST:PORT")
     return f"{parts[1]}:{int(parts.groups()[-1])}"
@@ -29,7 +28,7 @@ def _some_of(pattern: str, allowed: str) -> Any:
     return Annotated[list[name], BeforeValidator(as_list), must_be("a list with at least one name", len)]
 
 
-Hosts: Any = _some_of(rf"((\*|\.|{_NAME})/)?(\*|{_DNS_NAME})", "a host, such as *.example.com")
+Hosts: Any = _some_of(rf"((\*|\.|{DNS_LABEL})/)?(\*|{_DNS_NAME})", "a host, such as *.example.com")
 DnsNames: Any = _some_of(_DNS_NAME, "a DNS name, such as shop.example.com")
 GatewayName = Annotated[
     str,

@@ -8,15 +8,15 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, computed_field
 
+from ....module_utils.kube.terms import LABEL_VALUE
 from ...aws.values import RoleArn
 from ...inputs.declare import Cidr, Lowered, Switch, Text, Whole, as_list, at_most, between, matching, must_be, one_of
 from ...inputs.sections import Entry, File, Section
 from .values import InstanceType, KmsKey
 
 EFFECTS = {"noschedule": "NoSchedule", "noexecute": "NoExecute", "prefernoschedule": "PreferNoSchedule"}
-_NAME = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
-_KEY = rf"(?=[^=:]{{1,63}}(?:[=:]|$))([a-z0-9][a-z0-9.-]*/)?{_NAME}"
-_TAINT = re.compile(rf"(?P<key>{_KEY})(=(?P<value>{_NAME})?)?:(?P<effect>\w+)", re.ASCII)
+_KEY = rf"(?=[^=:]{{1,63}}(?:[=:]|$))([a-z0-9][a-z0-9.-]*/)?{LABEL_VALUE}"
+_TAINT = re.compile(rf"(?P<key>{_KEY})(=(?P<value>{LABEL_VALUE})?)?:(?P<effect>\w+)", re.ASCII)
 _RESERVED_LABELS = ("kubernetes.io/", "k8s.io/", "eks.amazonaws.com/")
 
 
@@ -48,7 +48,7 @@ LabelKey = Annotated[
     matching(_KEY, "a label's key of at most 63 characters"),
     must_be(f"outside {', '.join(_RESERVED_LABELS)}", lambda key: not key.startswith(_RESERVED_LABELS)),
 ]
-Labels = Annotated[dict[LabelKey, Annotated[Text, matching(_NAME, "a label's value")]], at_most(50)]
+Labels = Annotated[dict[LabelKey, Annotated[Text, matching(LABEL_VALUE, "a label's value")]], at_most(50)]
 ImageFamily = Annotated[str | None, AfterValidator(lambda name: name and name.upper().replace("X86", "x86"))]
 DiskType = Annotated[str, one_of("gp3", "gp2", "io1")]
 Count = Annotated[Whole, between(0, 10000)]

@@ -1,0 +1,7 @@
+"""Kubernetes's own names, for code that must not load the SDK to use them."""
+
+DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class"
+ACCOUNT_OF_TOKEN = "kubernetes.io/service-account.name"
+TOKEN_SECRET = "kubernetes.io/service-account-token"
+RBAC = "rbac.authorization.k8s.io"
+LABEL_VALUE = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
