@@ -1,4 +1,4 @@
-"""All the releases of a cluster, and whose each is."""
+"""All the releases and namespaces of a cluster, and whose each release is."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from functools import partial
 
 from ..kube import labels
 from ..kube.cluster import Cluster, Object
-from ..kube.removal import terminating_namespaces
 from ..reconcile.directions import Directions
 from ..reconcile.model import Scope
 from ..reconcile.parallel import side_by_side
 from .records import CURRENT, Record, names_of, records, release_of
 
+NAMESPACES = "/api/v1/namespaces"
 FLUX = "Flux"
 _FLUX_LABELS = ("helm.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/namespace")
 
@@ -24,13 +24,14 @@ class Inventory:
         self._wanted = wanted
         self._directions = Directions(scope, cluster.params)
         # Only ours are fetched whole: a record holds its whole chart.
-        everybody, ours = side_by_side(
+        everybody, ours, self.namespaces = side_by_side(
             [
                 partial(cluster.items, "/api/v1/secrets", metadata_only=True, labelSelector=CURRENT),
                 partial(cluster.items, "/api/v1/secrets", labelSelector=f"{CURRENT},{labels.selector(scope)}"),
+                partial(cluster.items, NAMESPACES, metadata_only=True),
             ]
         )
-        going = terminating_namespaces(cluster) if everybody else set()
+        going = {one["metadata"]["name"] for one in self.namespaces if one["metadata"].get("deletionTimestamp")}
         self._revisions: dict[str, dict[int, Record]] = {}
         for record in records(cluster, everybody + ours):
             if record.key not in wanted or record.secret["metadata"]["namespace"] not in going:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from ..errors import GroundworkError
 from ..kube import labels
@@ -11,9 +11,8 @@ from ..kube.cluster import APPLY, Object
 from ..kube.removal import occupants, some_of, wait_until_gone
 from ..reconcile.differences import Difference
 from ..reconcile.model import Found, Kind, Scope, State, Want
+from .inventory import NAMESPACES, Inventory
 from .records import is_kept
-
-NAMESPACES = "/api/v1/namespaces"
 
 
 class Namespace(Kind):
@@ -21,14 +20,13 @@ class Namespace(Kind):
     releasable = True
     may_stay_missing = True
 
-    def __init__(self, catalog: Catalog, scope: Scope, used: Collection[str], leaves: Callable[[Object], bool]) -> None:
+    def __init__(self, catalog: Catalog, scope: Scope, used: Collection[str], inventory: Inventory) -> None:
         self._catalog = catalog
         self._cluster = catalog.cluster
         self._scope = scope
         self._used = used
-        self._leaves = leaves
-        listed = self._cluster.items(NAMESPACES, metadata_only=True)
-        self.live = {one["metadata"]["name"]: self._found(one) for one in listed}
+        self._leaves = inventory.leaves
+        self.live = {one["metadata"]["name"]: self._found(one) for one in inventory.namespaces}
 
     def is_ours(self, name: str) -> bool:
         return name in self.live and self._scope.key_of(self.live[name]) is not None

@@ -67,7 +67,7 @@ def _part(cluster: Cluster, specs: list[Spec]) -> tuple[Part, Release]:
     catalog, scope = Catalog(cluster), scope_of(cluster.params["owner"], cluster.params["part"])
     used = dict.fromkeys(spec.namespace for spec in specs)
     release = Release(catalog, scope, specs)
-    namespace = Namespace(catalog, scope, used, release.inventory.leaves)
+    namespace = Namespace(catalog, scope, used, release.inventory)
     part = Part([namespace, release])
     asked_for = {spec.namespace for spec in specs if spec.given["create_namespace"]} - IN_EVERY_CLUSTER
     ours = [name for name in used if namespace.is_ours(name) or (name in asked_for and name not in namespace.live)]
