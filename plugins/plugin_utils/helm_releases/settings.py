@@ -11,7 +11,7 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from pydantic import Field, Secret, ValidationInfo, field_validator
 
 from ...module_utils.helm.options import RELEASE, specs_of
-from ...module_utils.kube.labels import LABEL_VALUE
+from ...module_utils.kube.terms import LABEL_VALUE
 from ...module_utils.operation import secrets_in
 from ...module_utils.redaction import Redactor
 from ..inputs.declare import StackInputs, folders_of, locate, matching

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ...module_utils.oci.terms import ALL_SERVICES, WHOLE_VCN
+from .inputs.values import ANYWHERE
 from .settings import Settings
-from .values import ANYWHERE
 
 SECURITY_GROUPS = {
     "lb": "cluster-lb-nsg",

@@ -9,20 +9,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, SecretStr, ValidationInfo
 
-from ...module_utils.oci.defined_tags import flat_tags
-from ..inputs.declare import (
-    Cidr,
-    Cidrs,
-    Number,
-    Text,
-    Whole,
-    at_most,
-    between,
-    folders_of,
-    locate,
-    matching,
-    must_be,
-)
+from ....module_utils.oci.defined_tags import flat_tags
+from ...inputs.declare import Cidr, Cidrs, Number, Text, Whole, at_most, between, folders_of, locate, matching, must_be
 
 ANYWHERE = "0.0.0.0/0"
 

@@ -1,0 +1,81 @@
+"""The VCN, who may reach it, and the load balancers."""
+
+from __future__ import annotations
+
+from ipaddress import IPv4Network
+from typing import Annotated
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from ...inputs.declare import matching
+from ...inputs.sections import Section
+from .values import ANYWHERE, Address, Block, Mbps, Sources, ocid
+
+
+class Network(Section):
+    vcn_id: Annotated[str | None, ocid("vcn")] = Field(
+        None,
+        description="An existing VCN, in any compartment. Then vcn_cidr, vcn_dns_label, private_cidr, public_cidr and"
+        " ssh_cidrs are not used.",
+    )
+    private_subnet_id: Annotated[str | None, ocid("subnet")] = Field(
+        None, description="With vcn_id, its subnet for the nodes and the private load balancers."
+    )
+    public_subnet_id: Annotated[str | None, ocid("subnet")] = Field(
+        None, description="With vcn_id, its subnet for the public load balancer. enable_private_dns needs none."
+    )
+    rendezvous_ip: Address = Field(
+        None,
+        description="A free address of the private subnet, for the first control plane node. The agent-based"
+        " installer's image looks for that node there. It is needed with manifests_dir.",
+    )
+    vcn_cidr: Block = Field("10.0.0.0/16", description="The VCN's addresses.")
+    vcn_dns_label: Annotated[
+        str, matching(r"[a-z][a-z0-9]{0,14}", "up to 15 lowercase letters and digits, with a letter first")
+    ] = Field("openshiftvcn", description="The VCN's part of its hosts' names.")
+    private_cidr: Block = Field("10.0.16.0/20", description="The private subnet, inside the VCN. It holds the nodes.")
+    public_cidr: Block = Field("10.0.0.0/20", description="The public subnet, inside the VCN.")
+    api_cidrs: Sources = Field([ANYWHERE], description="Who may reach the API on port 6443, beside the VCN.")
+    ingress_cidrs: Sources = Field([ANYWHERE], description="Who may reach ports 80 and 443, beside the VCN.")
+    ssh_cidrs: Sources = Field([ANYWHERE], description="Who may reach port 22 in the public subnet, beside the VCN.")
+    load_balancer_shape_details_minimum_bandwidth_in_mbps: Mbps = Field(
+        10, description="The bandwidth that each load balancer always has."
+    )
+    load_balancer_shape_details_maximum_bandwidth_in_mbps: Mbps = Field(
+        500, description="The most that each may use, no less than the minimum."
+    )
+
+    @field_validator("private_subnet_id", "public_subnet_id")
+    @classmethod
+    def _goes_with_the_vcn(cls, subnet: str | None, info: ValidationInfo) -> str | None:
+        if subnet and not info.data.get("vcn_id", True):
+            raise ValueError("needs oci_openshift_vcn_id")
+        is_used = info.field_name == "private_subnet_id" or not info.data.get("enable_private_dns", True)
+        if not subnet and is_used and info.data.get("vcn_id"):
+            raise ValueError("is not set, and is needed with oci_openshift_vcn_id")
+        return subnet
+
+    @field_validator("rendezvous_ip")
+    @classmethod
+    def _needed_by_the_installer(cls, address: str | None, info: ValidationInfo) -> str | None:
+        if not address and info.data.get("manifests_dir"):
+            raise ValueError("is not set. Choose a free address of the private subnet, such as 10.0.16.20")
+        return address
+
+    @field_validator("load_balancer_shape_details_maximum_bandwidth_in_mbps")
+    @classmethod
+    def _not_below_the_minimum(cls, maximum: int, info: ValidationInfo) -> int:
+        minimum = info.data.get("load_balancer_shape_details_minimum_bandwidth_in_mbps", 0)
+        if maximum < minimum:
+            raise ValueError(f"must be at least the minimum bandwidth, which is {minimum}")
+        return maximum
+
+    @field_validator("private_cidr", "public_cidr")
+    @classmethod
+    def _own_place_in_the_vcn(cls, cidr: str, info: ValidationInfo) -> str:
+        vcn, private = info.data.get("vcn_cidr"), info.data.get("private_cidr")
+        if vcn and not IPv4Network(cidr).subnet_of(IPv4Network(vcn)):
+            raise ValueError(f"must be inside vcn_cidr, which is {vcn}")
+        if private and IPv4Network(cidr).overlaps(IPv4Network(private)):
+            raise ValueError(f"must not overlap private_cidr, which is {private}")
+        return cidr

@@ -1,0 +1,52 @@
+"""The two pools of nodes."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from ...inputs.declare import Names, Switch, Whole, at_most, between
+from ...inputs.sections import Section
+from .values import BootSize, Memory, Ocpus, Shape, Vpus
+
+
+class Nodes(Section):
+    control_plane_count: Annotated[Whole, between(1, 500)] = Field(3, description="How many control plane nodes.")
+    control_plane_shape: Shape = Field("VM.Standard.E4.Flex", description="Their shape.")
+    control_plane_ocpu: Ocpus = Field(4, description="OCPUs of each, for a flexible shape.")
+    control_plane_memory: Memory = Field(16, description="GB of memory of each, at least one for each OCPU.")
+    control_plane_boot_size: BootSize = Field(1024, description="GB of each one's boot volume.")
+    control_plane_boot_volume_vpus_per_gb: Vpus = Field(90, description="The performance of that volume.")
+    compute_count: Annotated[Whole, between(0, 500)] = Field(3, description="How many compute nodes.")
+    compute_shape: Shape = Field("VM.Standard.E4.Flex", description="Their shape.")
+    compute_ocpu: Ocpus = Field(4, description="OCPUs of each, for a flexible shape.")
+    compute_memory: Memory = Field(16, description="GB of memory of each, at least one for each OCPU.")
+    compute_boot_size: BootSize = Field(100, description="GB of each one's boot volume.")
+    compute_boot_volume_vpus_per_gb: Vpus = Field(30, description="The performance of that volume.")
+    removed_workers: Annotated[Names, at_most(500)] = Field(
+        [],
+        description="Workers to drain and terminate, as OCI or the cluster names them. Lower compute_count by as many,"
+        " or each gets a successor.",
+    )
+    spread_availability_domains: Switch = Field(
+        False, description="Spread new nodes over all of the region's availability domains, not only the first."
+    )
+
+    @field_validator("removed_workers")
+    @classmethod
+    def _name_workers(cls, names: list[str], info: ValidationInfo) -> list[str]:
+        hosts = list(dict.fromkeys(name.lower().partition(".")[0] for name in names))
+        cluster = info.data.get("cluster_name")
+        if cluster and not all(re.fullmatch(rf"{cluster}-compute-\d+", host) for host in hosts):
+            raise ValueError(f"must name workers of this cluster, such as {cluster}-compute-2")
+        return hosts
+
+    @field_validator("control_plane_memory", "compute_memory")
+    @classmethod
+    def _memory_for_each_ocpu(cls, memory: float, info: ValidationInfo) -> float:
+        other = str(info.field_name).replace("memory", "ocpu")
+        if memory < info.data.get(other, 0):
+            raise ValueError(f"must be at least {other}, which is {info.data[other]:g}")
+        return memory
