@@ -3,6 +3,7 @@ import time
 
 def until(condition, seconds=60):
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.05)
+    return result

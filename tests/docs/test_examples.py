@@ -91,7 +91,7 @@ def play_on_aws(aws, directory, examples, **variables):
 
 
 @pytest.mark.exhaustive
-def test_the_modules_on_aws(aws, tmp_path):
+def test_the_examples_of_the_aws_modules_build_what_they_say(aws, tmp_path):
     zone = aws.client("route53").create_hosted_zone(Name="example.com", CallerReference="docs")["HostedZone"]["Id"]
     trust = json.dumps({"Version": "2012-10-17", "Statement": [TRUST]})
     aws.client("iam").create_role(RoleName="nodes", AssumeRolePolicyDocument=trust)
@@ -173,7 +173,7 @@ def test_the_part_role_in_a_cluster(servers, tmp_path):
 
 
 @pytest.mark.exhaustive
-def test_the_role_for_awx(project, tmp_path):
+def test_the_example_of_the_awx_role_makes_its_project_and_templates(project, tmp_path):
     with Api(write_project(tmp_path / "checkout")) as api:
         project.env |= api.env
         project.play(tasks("awx"))

@@ -218,7 +218,7 @@ def test_a_large_file_arrives_whole(call, git, access):
     assert not call(A | {"content": text}, **access(git))["changed"]
 
 
-def test_retries_end(call, git, monkeypatch):
+def test_a_push_that_keeps_losing_the_race_is_given_up(call, git, monkeypatch):
     monkeypatch.setattr(part, "PUSH_ATTEMPTS", 2)
     git.race(3)
     assert "Gave up after 2 pushes to main" in call(A, **https(git), fails=True)
@@ -368,7 +368,7 @@ def test_a_ledger_that_we_cannot_trust_stops_the_call(call, git, ledger, told):
     assert git.head() == head
 
 
-def test_branches(call, git):
+def test_a_missing_branch_is_refused_unless_the_repository_is_empty(call, git):
     assert "has no branch mian. It has main" in call(A, branch="mian", phase="plan")["refusals"][0]
     call(A, branch="mian", fails=True)
     git.commit({}, branch="env/test")

@@ -202,7 +202,7 @@ def test_with_efs_logs_zone_ids_and_no_autoscaling(tmp_path):
         assert take_over(project, tofu, ["cluster/oidc_provider"]) == CORRECTING | {"CreateOpenIDConnectProvider"}
 
 
-def test_with_ontap(tmp_path):
+def test_taking_over_ontap_also_stores_its_password(tmp_path):
     inputs = {"storage_type": "ha", "storage_type_backend": "ontap", "aws_fsx_ontap_fsxadmin_password": GIVEN}
     with built_by_terraform(tmp_path, **inputs) as (project, tofu):
         assert take_over(project, tofu, ["storage/ontap/shared/password"], ["password_version"]) == CORRECTING | {

@@ -1,8 +1,6 @@
 """Argo CD's definitions in a cluster, and the thread that acts on them."""
 
-import threading
 import time
-from http.client import HTTPException
 from pathlib import Path
 from typing import Self
 
@@ -10,12 +8,11 @@ import yaml
 
 from ..kube import KubeLab
 from ..kube.api import Json, holds
-from ..kube.watch import Standby
+from ..kube.worker import Worker
 from .controller import Controller
 from .repositories import Repositories
 
 DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-FIRST_RETRY, LAST_RETRY = 0.25, 8.0
 
 
 def _definition(kind: str) -> Json:
@@ -34,7 +31,9 @@ def _definition(kind: str) -> Json:
     }
 
 
-class ArgoCd:
+class ArgoCd(Worker):
+    first_retry, last_retry = 0.25, 8.0
+
     def __init__(
         self, cluster: KubeLab, repositories: dict[str, Path], namespace: str = "argo", crds: Path | None = None
     ) -> None:
@@ -44,24 +43,15 @@ class ArgoCd:
         given = filter(None, yaml.load_all(Path(crds).read_text(), yaml.CSafeLoader)) if crds else ()
         definitions = [_definition("AppProject"), _definition("Application"), *given]
         self._definitions = {f"{DEFINITIONS}/{each['metadata']['name']}": each for each in definitions}
-        self._wake, self._working = threading.Event(), threading.Lock()
-        self._paused = self._stopping = False
+        super().__init__()
 
     def __enter__(self) -> Self:
         self._api = self.cluster.client("argocd")
         self._controller = Controller(self._api, self.namespace, self._repositories)
         self.install()
         gate = f"{DEFINITIONS}?fieldSelector=metadata.name=applications.argoproj.io"
-        self._watches = Standby(self._api, gate, "Established", self._controller.inputs, self._wake.set)
-        self._thread = threading.Thread(target=self._work, name="argocd", daemon=True)
-        self._thread.start()
+        self._start("argocd", self._api, gate, self._controller.inputs)
         return self
-
-    def __exit__(self, *_: object) -> None:
-        self._watches.stop()
-        self._stopping = True
-        self._wake.set()
-        self._thread.join()
 
     def install(self) -> None:
         """Make the namespace and the definitions. Entering the block does it; do it again after a reset."""
@@ -84,26 +74,5 @@ class ArgoCd:
             self._controller.health = status
         self._wake.set()
 
-    def pause(self) -> None:
-        """Nothing is written once this returns."""
-        with self._working:
-            self._paused = True
-
-    def resume(self) -> None:
-        self._paused = False
-        self._wake.set()
-
-    def _work(self) -> None:
-        retry: float | None = None
-        while True:
-            woken = self._wake.wait(retry)
-            self._wake.clear()
-            if self._stopping:
-                return
-            with self._working:
-                try:
-                    again = not self._paused and self._controller.run()
-                except (OSError, HTTPException):
-                    again = True
-            longer = FIRST_RETRY if woken or retry is None else min(2 * retry, LAST_RETRY)
-            retry = longer if again else None
+    def _pass(self) -> bool:
+        return not self._paused and self._controller.run()

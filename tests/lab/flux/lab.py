@@ -2,14 +2,13 @@
 needs no help."""
 
 import contextlib
-import threading
 from collections.abc import Iterator
-from http.client import HTTPException
 from pathlib import Path
 from typing import Self
 
 from ..kube.api import Api, KubeError
-from ..kube.watch import OVERTAKEN, Standby
+from ..kube.watch import OVERTAKEN
+from ..kube.worker import Worker
 from . import pods
 from .artifacts import Artifacts
 from .kustomizations import Kustomizations
@@ -19,38 +18,19 @@ GATE = (
     "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
     "?fieldSelector=metadata.name=gitrepositories.source.toolkit.fluxcd.io"
 )
-RETRY = 0.5
 
 
-class FluxControllers:
+class FluxControllers(Worker):
     def __init__(self, api: Api, directory: Path) -> None:
         artifacts = Artifacts(api, directory)
         self._api = api
         self._controllers = (Sources(api, artifacts), Kustomizations(api, artifacts))
-        self._wake, self._working = threading.Event(), threading.Lock()
-        self._paused = self._stopping = False
+        super().__init__()
 
     def __enter__(self) -> Self:
         inputs = [pods.PODS, *(each.collection for each in self._controllers)]
-        self._watches = Standby(self._api, GATE, "Established", inputs, self._wake.set)
-        self._thread = threading.Thread(target=self._work, name="flux", daemon=True)
-        self._thread.start()
+        self._start("flux", self._api, GATE, inputs)
         return self
-
-    def __exit__(self, *_: object) -> None:
-        self._watches.stop()
-        self._stopping = True
-        self._wake.set()
-        self._thread.join()
-
-    def pause(self) -> None:
-        """Nothing is written once this returns, until `resume` or the cluster's `reset`."""
-        with self._working:
-            self._paused = True
-
-    def resume(self) -> None:
-        self._paused = False
-        self._wake.set()
 
     @contextlib.contextmanager
     def resetting(self) -> Iterator[None]:
@@ -82,16 +62,3 @@ class FluxControllers:
                             raise
                         busy |= error.status == 409
         return busy
-
-    def _work(self) -> None:
-        retry: float | None = None
-        while True:
-            self._wake.wait(retry)
-            self._wake.clear()
-            if self._stopping:
-                return
-            with self._working:
-                try:
-                    retry = RETRY if self._pass() else None
-                except (OSError, HTTPException):
-                    retry = RETRY

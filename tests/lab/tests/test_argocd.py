@@ -3,18 +3,18 @@
 import json
 import os
 import subprocess
-import time
 from base64 import b64decode, b64encode
-from pathlib import Path
 
 import pytest
 import yaml
 
 from tests.lab.argocd import ArgoCd
-from tests.lab.kube import ChartServer, KubeLab
+from tests.lab.kube import ChartServer
+from tests.playbooks import ROOT
 from tests.variants import exhaustive
+from tests.waiting import until
 
-REAL_CRDS = Path(__file__).resolve().parents[3] / "shared/crds/argo-cd.yaml"
+REAL_CRDS = ROOT.parent / "shared/crds/argo-cd.yaml"
 DEFAULT = "/api/v1/namespaces/default"
 ISSUER = "/apis/cert-manager.io/v1/clusterissuers/zerossl"
 PASSWORD = f"{DEFAULT}/secrets/postgres-data-pguser-indico"
@@ -24,26 +24,6 @@ SECRETS = "/api/v1/namespaces/argo/secrets"
 BINDINGS = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings"
 REFRESH = "argocd.argoproj.io/refresh"
 GIT_URL, CHARTS_URL = "https://git.example.test/platform.git", "https://charts.example.test"
-
-
-@pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    with KubeLab(tmp_path_factory.mktemp("kube")) as cluster:
-        yield cluster
-
-
-@pytest.fixture
-def cluster(running):
-    running.reset()
-    return running
-
-
-def eventually(check):
-    deadline = time.monotonic() + 30
-    while not (result := check()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return result
 
 
 @pytest.fixture
@@ -74,7 +54,7 @@ def rendered(helm, chart, values):
     return {f"{each['kind']}/{each['metadata']['name']}": each for each in objects}
 
 
-def test_operators_and_static_volumes(cluster, helm):
+def test_the_operators_answer_and_static_volumes_bind(cluster, helm):
     def issuer_is(reason):
         return [each["reason"] for each in cluster.get(ISSUER).get("status", {}).get("conditions", [])] == [reason]
 
@@ -88,32 +68,32 @@ def test_operators_and_static_volumes(cluster, helm):
     values = zerossl(eabEmail="broken@example.test") | {"storage": storage, "aws-efs-csi-driver": {"enabled": True}}
     broken = {"crunchy-pgo": {"pgo": {"controllerImages": {"cluster": "broken"}}}}
     succeeds(helm("install", "ipa-crds", "ipa-crds", "--version=0.2.1", values=broken))
-    eventually(lambda: cluster.get("/apis/postgres-operator.crunchydata.com/v1beta1/postgresclusters"))
+    until(lambda: cluster.get("/apis/postgres-operator.crunchydata.com/v1beta1/postgresclusters"))
     succeeds(helm("install", "pre", "ipa-pre-requisites", "--version=0.4.0", values=values))
     assert cluster.get("/apis/apps/v1/namespaces/default/deployments/efs-csi-controller")
 
-    eventually(lambda: issuer_is("ErrRegisterACMEAccount"))
+    until(lambda: issuer_is("ErrRegisterACMEAccount"))
     held = {"metadata": {"annotations": {"lab/hold": "true"}}, "spec": {"acme": {"email": "ops@example.test"}}}
     cluster.call("PATCH", ISSUER, held)
-    eventually(lambda: issuer_is("Pending"))
+    until(lambda: issuer_is("Pending"))
     cluster.call("PATCH", ISSUER, {"metadata": {"annotations": {"lab/hold": None}}})
-    eventually(lambda: issuer_is("ACMEAccountRegistered"))
+    until(lambda: issuer_is("ACMEAccountRegistered"))
 
     assert cluster.get(PASSWORD) is None
     pods = {"spec": {"containers": [{"name": "operator", "image": "mended"}]}}
     cluster.call("PATCH", "/apis/apps/v1/namespaces/default/deployments/pgo", {"spec": {"template": pods}})
-    assert eventually(lambda: cluster.get(PASSWORD))["data"]["password"]
+    assert until(lambda: cluster.get(PASSWORD))["data"]["password"]
     cluster.call("DELETE", "/apis/postgres-operator.crunchydata.com/v1beta1/namespaces/default/postgresclusters")
-    eventually(lambda: not cluster.get(PASSWORD))
+    until(lambda: not cluster.get(PASSWORD))
 
-    eventually(lambda: phase(f"{DEFAULT}/persistentvolumeclaims/read-write") == "Bound")
+    until(lambda: phase(f"{DEFAULT}/persistentvolumeclaims/read-write") == "Bound")
     cluster.call("DELETE", f"{DEFAULT}/persistentvolumeclaims/read-write")
-    eventually(lambda: phase("/api/v1/persistentvolumes/read-write") == "Released")
+    until(lambda: phase("/api/v1/persistentvolumes/read-write") == "Released")
     [volume] = cluster.get("/api/v1/persistentvolumes")["items"]
     assert "deletionTimestamp" not in volume["metadata"]
 
 
-def test_what_the_charts_render(helm):
+def test_the_stand_in_charts_check_and_render_their_values(helm):
     assert "eabKid is empty" in helm("template", "it", "ipa-pre-requisites", values=zerossl(eabKid="")).stderr
     assert not [name for name in rendered(helm, "ipa-pre-requisites", zerossl()) if "read-write" in name]
     on_premises = {"storage": {"onprem": {"enabled": True, "storageClass": "nfs-client", "size": "1Gi"}}}
@@ -191,21 +171,21 @@ class Site:
 
     def refresh(self):
         self.change("parent", {"metadata": {"annotations": {REFRESH: "normal"}}})
-        eventually(lambda: REFRESH not in self.get("parent")["metadata"].get("annotations", {}))
+        until(lambda: REFRESH not in self.get("parent")["metadata"].get("annotations", {}))
 
     def reaches(self, name, sync, health="Healthy"):
         def check():
             status = (self.get(name) or {}).get("status")
             return status and (status["sync"]["status"], status["health"]["status"]) == (sync, health) and status
 
-        return eventually(check)
+        return until(check)
 
     def complains(self, name, kind, words):
         def check():
             conditions = (self.get(name) or {}).get("status", {}).get("conditions", [])
             return any(each["type"] == kind and words in each["message"] for each in conditions)
 
-        eventually(check)
+        until(check)
 
     def deployed(self, name):
         return (self.cluster.get(f"{DEFAULT}/configmaps/{name}") or {}).get("data", {}).get("version")
@@ -242,11 +222,11 @@ def test_a_parent_follows_git_and_takes_its_children_with_it(site, cluster):
     site.argo.hold_health(None)
     site.refresh()
     assert site.reaches("parent", "Synced")["sync"]["revision"] == second
-    eventually(lambda: site.deployed("a") == "2.0.0")
+    until(lambda: site.deployed("a") == "2.0.0")
     assert (site.get("b"), site.deployed("b")) == (None, None)
 
     site.change("a", {"spec": {"source": {"targetRevision": "9.0.0"}}})
-    eventually(lambda: site.get("a")["spec"]["source"]["targetRevision"] == site.deployed("a") == "2.0.0")
+    until(lambda: site.get("a")["spec"]["source"]["targetRevision"] == site.deployed("a") == "2.0.0")
 
     misspelt = site.child("c")
     misspelt["metadata"]["lables"] = {"a": "b"}
@@ -263,12 +243,12 @@ def test_a_parent_follows_git_and_takes_its_children_with_it(site, cluster):
     site.complains("a", "DeletionError", "403")
     assert site.get("parent")
     site.grant()
-    eventually(lambda: not cluster.get(APPLICATIONS)["items"])
+    until(lambda: not cluster.get(APPLICATIONS)["items"])
     assert site.deployed("a") is None
     assert cluster.writes() == []
 
 
-def test_refusals_after_a_reset(site, cluster):
+def test_a_bad_project_or_source_is_refused_after_a_reset_too(site, cluster):
     cluster.reset()
     site.argo.install()
     site.commit({"apps/a.yaml": site.child("a"), "apps/b.yaml": site.child("b")})
@@ -296,7 +276,7 @@ def test_refusals_after_a_reset(site, cluster):
     site.change("b", {"spec": {"destination": {"server": by_name}}})
     site.complains("b", "ComparisonError", "contacts only")
     cluster.call("DELETE", f"{APPLICATIONS}/a")
-    eventually(lambda: not site.get("a"))
+    until(lambda: not site.get("a"))
     cluster.call("DELETE", f"{PROJECTS}/ours")
     cluster.call("DELETE", f"{APPLICATIONS}/b")
     site.complains("b", "DeletionError", "project ours")

@@ -5,13 +5,7 @@ import pytest
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
-from tests.lab.aws import REGION, AwsLab
-
-
-@pytest.fixture
-def lab(tmp_path):
-    with AwsLab(tmp_path, api_servers=False) as lab:
-        yield lab
+from tests.lab.aws import REGION
 
 
 def client(lab, service, keys, region=REGION):

@@ -2,29 +2,17 @@
 
 import os
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
 
-from tests.lab.kube import CHARTS, ChartServer, KubeError, KubeLab, Webhook
+from tests.lab.kube import CHARTS, ChartServer, KubeError, Webhook
+from tests.playbooks import ROOT
 from tests.variants import exhaustive
+from tests.waiting import until
 
-HELM = {"helm3": str(Path(__file__).resolve().parents[2] / ".tools/helm3/bin/helm"), "helm4": "helm"}
+HELM = {"helm3": str(ROOT / ".tools/helm3/bin/helm"), "helm4": "helm"}
 DEFAULT = "/api/v1/namespaces/default"
 WIDGETS = "/apis/lab.example.org/v1/namespaces/default/widgets"
-
-
-@pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    with KubeLab(tmp_path_factory.mktemp("kube")) as cluster:
-        yield cluster
-
-
-@pytest.fixture
-def cluster(running):
-    running.reset()
-    return running
 
 
 @pytest.fixture(params=[exhaustive("helm3"), "helm4"])
@@ -40,14 +28,6 @@ def helm(request, running, tmp_path):
     return run
 
 
-def eventually(check):
-    deadline = time.monotonic() + 20
-    while not (result := check()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return result
-
-
 def test_charts_become_ready(cluster, helm):
     values = "service.type=LoadBalancer,password=x,inventCertificate=true"
     helm("install", "app", CHARTS / "app", "--set", values, "--wait", "--wait-for-jobs")
@@ -58,7 +38,7 @@ def test_charts_become_ready(cluster, helm):
 
 def test_broken_images_fail(cluster, helm):
     helm("install", "app", CHARTS / "app", "--set", "image=broken:1")
-    [pod] = eventually(
+    [pod] = until(
         lambda: [pod for pod in cluster.get(f"{DEFAULT}/pods")["items"] if "containerStatuses" in pod["status"]]
     )
     assert pod["status"]["containerStatuses"][0]["state"]["waiting"]["reason"] == "ImagePullBackOff"
@@ -118,5 +98,5 @@ def test_a_restart_keeps_the_data_and_the_stand_in(cluster):
     cluster.start_api()
     assert not cluster.get(f"{DEFAULT}/services/held")["status"]["loadBalancer"]
     cluster.call("PATCH", f"{DEFAULT}/services/held", {"metadata": {"annotations": None}})
-    eventually(lambda: cluster.get(f"{DEFAULT}/services/held")["status"]["loadBalancer"])
+    until(lambda: cluster.get(f"{DEFAULT}/services/held")["status"]["loadBalancer"])
     cluster.reset()

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests import playbooks
 from tests.lab.git import GitLab
 from tests.lab.kube import KubeLab
 from tests.variants import exhaustive
@@ -157,7 +158,7 @@ def test_flux_manages_itself(flux):
     assert flux.cluster.writes() == []
 
 
-def test_building_pruning_and_deletion(apps):
+def test_a_kustomization_builds_prunes_and_takes_its_objects_with_it(apps):
     fails(apps.add_apps(), "ArtifactFailed", "kustomization path not found")
     assert "lastAttemptedRevision" not in apps.get(APPS)["status"]
     good = apps.push(
@@ -185,7 +186,7 @@ def test_building_pruning_and_deletion(apps):
     assert not apps.settled(APPS) and not apps.get(f"{MAPS}/two")
 
 
-def test_keys_and_what_a_source_says_of_them(apps):
+def test_a_source_says_what_is_wrong_with_its_key(apps):
     before = apps.get(SOURCE)["status"]
     key = apps.git.new_key("ecdsa")
     apps.use(identity=key.read_text().strip())
@@ -204,7 +205,7 @@ def test_keys_and_what_a_source_says_of_them(apps):
 
 
 @pytest.mark.exhaustive
-def test_substitution_and_feature_gates(apps):
+def test_variables_are_substituted_as_strictly_as_the_gates_say(apps):
     apps.push({"apps/it.yaml": config_map("it", text="${a}-${b}-${c:=default}-${unset}-$${a}")})
     variables = {"substitute": {"a": "inline"}, "substituteFrom": [{"kind": "Secret", "name": "variables"}]}
     fails(apps.add_apps(postBuild=variables), "BuildFailed", "substitute from 'Secret/variables'")
@@ -235,7 +236,7 @@ def test_a_deploy_key_reads_until_it_is_revoked(apps, kind):
 
 
 @pytest.mark.exhaustive
-def test_other_failures_of_a_source(apps):
+def test_a_source_names_each_other_failure(apps):
     apps.git.empty()
     fails(apps.ask(SOURCE), "EmptyGitRepository", "is empty")
     apps.git.forget_requests()
@@ -253,7 +254,7 @@ def test_other_failures_of_a_source(apps):
 
 
 @pytest.mark.exhaustive
-def test_other_failures_of_a_build(apps):
+def test_a_build_names_each_other_failure(apps):
     apps.add_apps()
     for name, text, reason, words in [
         ("it.yaml", "a: [", "BuildFailed", "kustomize build failed"),
@@ -266,7 +267,7 @@ def test_other_failures_of_a_build(apps):
 
 
 @pytest.mark.parametrize(("prune", "mark"), [exhaustive(False, "enabled"), exhaustive(True, "disabled")])
-def test_what_is_not_pruned(apps, prune, mark):
+def test_what_is_marked_or_not_to_be_pruned_stays(apps, prune, mark):
     files = {f"apps/{name}.yaml": config_map(name, {"kustomize.toolkit.fluxcd.io/prune": mark}) for name in "ab"}
     apps.push(files)
     apps.add_apps(prune=prune)
@@ -310,14 +311,13 @@ def test_a_snapshot_works_in_an_emptied_cluster(flux):
 
 
 @pytest.mark.exhaustive
-def test_the_lab_that_stays(tmp_path):
+def test_a_lab_with_only_flux_hands_out_a_cluster_and_a_deploy_key(tmp_path):
     lab = [sys.executable, "-m", "tests.lab", f"--dir={tmp_path}"]
-    root = Path(__file__).resolve().parents[2]
-    subprocess.run([*lab, "up", "--only=flux"], cwd=root, check=True)
+    subprocess.run([*lab, "up", "--only=flux"], cwd=playbooks.ROOT, check=True)
     try:
         env = json.loads((tmp_path / "env.json").read_text())
         assert env.keys() & {"LAB_KUBECONFIG", "LAB_GIT_URL", "VAULT_ADDR"} == {"LAB_KUBECONFIG", "LAB_GIT_URL"}
         key = env["LAB_GIT_DEPLOY_KEY_FILE"]
         assert run("ssh-keygen", "-yf", key).split() == Path(f"{key}.pub").read_text().split()
     finally:
-        subprocess.run([*lab, "down"], cwd=root, check=True)
+        subprocess.run([*lab, "down"], cwd=playbooks.ROOT, check=True)
