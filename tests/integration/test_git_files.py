@@ -1,4 +1,4 @@
-"""git_files against the lab's remote. Edge cases call the module's work directly, which costs a tenth of a playbook."""
+"""git_files against the lab's remote. Edge cases call the module's work directly."""
 
 import json
 import os
@@ -9,11 +9,10 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible_collections.groundwork.platform.plugins.module_utils.git import part
-from ansible_collections.groundwork.platform.plugins.module_utils.operation import Runtime, secrets_in
 from ansible_collections.groundwork.platform.plugins.modules.git_files import EXAMPLES
 
+from tests.calling import execute
 from tests.lab.git import GitLab
 from tests.playbooks import Project
 
@@ -67,10 +66,7 @@ def call(git, tmp_path, monkeypatch):
 
     def call(*files, fails=False, scratch=str(scratch), **options):
         given = {"owner": "shop", "part": "git", "url": str(git.path), "files": list(files), "wait_timeout": 60}
-        checked = ArgumentSpecValidator(part.OPERATION.options).validate(given | options)
-        assert not checked.error_messages
-        params = checked.validated_parameters
-        result = part.OPERATION.execute(params, secrets_in(part.OPERATION.options, params), Runtime(scratch=scratch))
+        result = execute(part.OPERATION, given | options, scratch=scratch)
         assert result.get("failed", False) == fails, result
         return result["msg"] if fails else result
 

@@ -3,10 +3,9 @@
 import importlib
 
 import pytest
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-from ansible_collections.groundwork.platform.plugins.module_utils.operation import Runtime
 from ansible_collections.groundwork.platform.plugins.plugin_utils.oci_openshift.installer import _machines
 
+from tests.calling import execute
 from tests.integration.tenancy import BALANCERS, CORE, get, nodes, operations, sources, tcp_rule
 from tests.lab.oci import COMPARTMENT, ApiError, Fault
 from tests.playbooks import IMAGE_URI
@@ -29,10 +28,8 @@ def run(lab):
         operation = importlib.import_module(path).OPERATION
         common = {"owner": "shop", "part": part, "compartment_id": COMPARTMENT, "wait_timeout": 5}
         access = {"config_file_location": str(lab.config_file), "endpoint_url": lab.url, "auth_type": "api_key"}
-        checked = ArgumentSpecValidator(operation.options).validate(common | access | given)
-        assert checked.error_messages == []
         lab.requests.clear()
-        result = operation.execute(checked.validated_parameters, set(), Runtime())
+        result = execute(operation, common | access | given)
         assert result.get("failed", False) == fails, result
         return result
 

@@ -29,6 +29,8 @@ class Lifecycle(Kind, ABC):
     service: ClassVar[str]
     # As in get_NOUN, list_NOUNs, create_NOUN, update_NOUN and delete_NOUN.
     noun: ClassVar[str]
+    # Where the listing is not list_NOUNs.
+    plural: ClassVar[str] = ""
     name_field: ClassVar[str] = "displayName"
     delete_verb: ClassVar[str] = "delete"
     # True where a listing gives summaries only.
@@ -39,8 +41,12 @@ class Lifecycle(Kind, ABC):
     def __init__(self, cloud: Cloud) -> None:
         self.cloud = cloud
 
+    @property
+    def list_call(self) -> str:
+        return f"list_{self.plural or self.noun + 's'}"
+
     def listing(self, parent: Found | None) -> list[Fields]:
-        return self.cloud.pages(self.service, f"list_{self.noun}s", self.cloud.compartment)
+        return self.cloud.pages(self.service, self.list_call, self.cloud.compartment)
 
     def address(self, found: Found) -> tuple[str, ...]:
         """The arguments by which the SDK's calls name it."""

@@ -4,7 +4,6 @@ import json
 import os
 
 import pytest
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible_collections.groundwork.platform.plugins.module_utils.aws.parts import (
     cluster,
     edge,
@@ -13,8 +12,8 @@ from ansible_collections.groundwork.platform.plugins.module_utils.aws.parts impo
     role_policies,
     storage,
 )
-from ansible_collections.groundwork.platform.plugins.module_utils.operation import Runtime
 
+from tests.calling import execute
 from tests.integration.aws import account
 from tests.lab.aws import AwsLab, Fault
 
@@ -44,9 +43,7 @@ def theirs(lab):
 
 
 def run(part, **options):
-    checked = ArgumentSpecValidator(part.OPERATION.options).validate(WHOSE | options)
-    assert checked.error_messages == []
-    return part.OPERATION.execute(checked.validated_parameters, set(), Runtime())
+    return execute(part.OPERATION, WHOSE | options)
 
 
 def apply(part, **options):

@@ -38,6 +38,7 @@ class DynamicGroup(Named):
 class Policy(Named):
     label = "policy"
     noun = "policy"
+    plural = "policies"
     uses = (DynamicGroup,)
     editable = ("description", "statements")
     fixed = ("compartmentId",)
@@ -52,7 +53,7 @@ class Policy(Named):
     def listing(self, parent: Found | None) -> list[Fields]:
         cloud = self.cloud
         places = {cloud.compartment} | (set() if cloud.params["tenancy_policies"] is None else {cloud.tenancy})
-        lists = side_by_side(partial(cloud.pages, HOME, "list_policies", place) for place in sorted(places))
+        lists = side_by_side(partial(cloud.pages, HOME, self.list_call, place) for place in sorted(places))
         return [policy for policies in lists for policy in policies]
 
 

@@ -37,9 +37,7 @@ class InVcn(Resource):
 
     def listing(self, parent: Found | None) -> list[Fields]:
         assert parent
-        return self.cloud.pages(
-            "network", f"list_{self.noun}s", compartment_id=self.cloud.compartment, vcn_id=parent.id
-        )
+        return self.cloud.pages("network", self.list_call, compartment_id=self.cloud.compartment, vcn_id=parent.id)
 
     def placement(self, parent: Found | None) -> Fields:
         assert parent

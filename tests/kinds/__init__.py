@@ -1,0 +1,5 @@
+"""One kind of resource at a time, through its module and with no playbook."""
+
+import pytest
+
+pytest.register_assert_rewrite("tests.kinds.module")
