@@ -30,7 +30,7 @@ pytest: setup .tools/oldest/done .tools/helm3/done
 	$(IN_ENV) pytest --quiet --numprocesses $(WORKERS) --dist worksteal -m "$(MARKS)"
 
 lint: setup
-	$(IN_ENV) ruff check && ruff format --check && mypy
+	$(IN_ENV) ruff check && ruff format --check && mypy && lint-imports --no-cache --no-logo
 	$(IN_ENV) ansible-lint
 	$(IN_ENV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck --no-check-extra-docs-refs collections/ansible_collections/groundwork/platform
 
