@@ -29,7 +29,8 @@ class ActionModule(ControllerAction):
             raise GroundworkError(f"Can't write {artifacts.outputs_file}: {error.strerror}.") from None
         Journal(self.host).note_outputs(args["stack"])
         # The file is a report. A job with no lasting disk writes it each time, and has changed nothing by that.
-        return {"changed": False, "path": str(artifacts.outputs_file)}
+        result = {"changed": False, "path": str(artifacts.outputs_file)}
+        return result | (self.for_awx(f"{args['stack']}_outputs", args["outputs"]) if args.get("publish") else {})
 
 
 def _secret_outputs(args: Params) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from ansible.utils.color import stringc
 from ..module_utils.errors import GroundworkError, bulleted
 from ..module_utils.handover import taken
 from ..module_utils.operation import Params, Result, Runtime
-from ..module_utils.reconcile.report import render
+from ..module_utils.reconcile.report import Entry, render
 from ..plugin_utils import libraries
 from ..plugin_utils.actions import ControllerAction
 from ..plugin_utils.artifacts import HostFolder
@@ -49,13 +49,11 @@ class ActionModule(ControllerAction):
             Journal(self.host).note_plan(plan, run["approved_file"])
         self._judge(plan, run)
         deletes = sum(entry["action"] in ("delete", "forget") for entry in changes)
-        # The result that set_stats gives. Aggregating merges the hosts' entries.
-        stats = {"per_host": False, "aggregate": True}
-        passed = {"ansible_stats": stats | {"data": {ARTIFACT: {self.host: pack(plan)}}}} if passes_plan else {}
-        return passed | {
+        return (self.for_awx(ARTIFACT, pack(plan)) if passes_plan else {}) | {
             # In a real run it is the later passes that change things.
             "changed": bool(changes and is_check),
             "changes": {stack: one["changes"] for stack, one in plan["stacks"].items()},
+            "due": {stack: _parts_by_phase(one["changes"]) for stack, one in plan["stacks"].items()},
             "writes": len(changes) - deletes,
             "deletes": deletes,
         }
@@ -86,6 +84,13 @@ class ActionModule(ControllerAction):
             raise GroundworkError(
                 f"{self.host} has drifted from its inputs: {total_of(plan)} (groundwork_fail_on_drift)."
             )
+
+
+def _parts_by_phase(changes: list[Entry]) -> dict[str, list[str]]:
+    return {
+        phase: sorted({entry["key"].partition("/")[0] for entry in changes if entry["phase"] == phase})
+        for phase in ("apply", "prune")
+    }
 
 
 def _save(plan: Plan, folder: HostFolder) -> str:

@@ -48,6 +48,10 @@ has_own_cluster:
   description: Whether the stacks that work in a cluster use the one that aws_eks builds.
   type: bool
   returned: unless the host is left out of a destroy
+options:
+  description: The options of the other modules that follow from the C(groundwork_*) inputs, and C(state).
+  type: dict
+  returned: unless the host is left out of a destroy
 planning:
   description: What the plan is held against, for the option C(run) of M(groundwork.platform.show_plan).
   type: dict

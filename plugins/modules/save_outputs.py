@@ -25,6 +25,10 @@ options:
     description: The outputs. An empty mapping removes the file.
     type: dict
     required: true
+  publish:
+    description: Also pass O(outputs) to AWX, as the artifact C(STACK_outputs) with an entry for each host.
+    type: bool
+    default: false
   secrets:
     description: A JSON file of outputs that take the place of those. It keeps secrets out of the task's arguments.
     type: path

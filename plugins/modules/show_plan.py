@@ -54,6 +54,10 @@ changes:
   description: Each stack's changes, fit for the modules' option C(planned).
   type: dict
   returned: success
+due:
+  description: For each stack, the parts that have changes in the phase C(apply), and in C(prune).
+  type: dict
+  returned: success
 writes:
   description: How many creates and updates there are.
   type: int

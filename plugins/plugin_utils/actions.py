@@ -57,6 +57,10 @@ class ControllerAction(ActionBase):
             # Callbacks get the task with its result, and AWX's may copy the templated arguments into its events.
             self._task.args = {}
 
+    def for_awx(self, artifact: str, entry: Any) -> Result:
+        """The result that set_stats gives. Aggregating merges the hosts' entries."""
+        return {"ansible_stats": {"per_host": False, "aggregate": True, "data": {artifact: {self.host: entry}}}}
+
     def task_environment(self) -> AbstractContextManager[Any]:
         environment: dict[str, Any] = {}
         self._compute_environment_string(environment)

@@ -1,44 +1,51 @@
-"""The stacks, in the order in which a host runs them."""
+"""The stacks, in the order in which a host runs them. A stack's code is imported only for the hosts that have it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from .app_platform import settings as app_platform
-from .aws_eks import settings as aws_eks
-from .flux import settings as flux
-from .helm_releases import settings as helm_releases
-from .inputs.declare import StackInputs
-from .ipa import settings as ipa
-from .oci_openshift import settings as oci_openshift
+if TYPE_CHECKING:
+    from .filters import Filter
+    from .inputs.declare import StackInputs
 
 
 @dataclass(frozen=True)
 class Stack:
+    name: str
     summary: str
-    settings: type[StackInputs]
-    # The part of the settings that a destroy needs.
-    identity: type[StackInputs]
     # False for a stack that builds a cluster, and True for one that works inside it.
     in_cluster: bool = False
 
+    @property
+    def settings(self) -> type[StackInputs]:
+        return self.module("settings").Settings
+
+    @property
+    def identity(self) -> type[StackInputs]:
+        """The part of the settings that a destroy needs."""
+        return self.module("settings").Identity
+
+    @property
+    def filters(self) -> dict[str, Filter]:
+        return self.module("filters").FILTERS
+
+    def module(self, name: str) -> ModuleType:
+        return import_module(f".{self.name}.{name}", __package__)
+
 
 STACKS = {
-    "oci_openshift": Stack("OpenShift's infrastructure on OCI", oci_openshift.Settings, oci_openshift.Identity),
-    "aws_eks": Stack("EKS with its network, storage, databases and add-ons", aws_eks.Settings, aws_eks.Identity),
-    "ipa": Stack(
-        "The IPA application with its storage, secrets and releases", ipa.Settings, ipa.Identity, in_cluster=True
-    ),
-    "app_platform": Stack(
-        "Istio with its gateways, Kiali and Argo Workflows",
-        app_platform.Settings,
-        app_platform.Identity,
-        in_cluster=True,
-    ),
-    "helm_releases": Stack(
-        "Your own list of Helm releases", helm_releases.Settings, helm_releases.Identity, in_cluster=True
-    ),
-    "flux": Stack("Flux, bootstrapped in the cluster and in Git", flux.Settings, flux.Identity, in_cluster=True),
+    stack.name: stack
+    for stack in (
+        Stack("oci_openshift", "OpenShift's infrastructure on OCI"),
+        Stack("aws_eks", "EKS with its network, storage, databases and add-ons"),
+        Stack("ipa", "The IPA application with its storage, secrets and releases", in_cluster=True),
+        Stack("app_platform", "Istio with its gateways, Kiali and Argo Workflows", in_cluster=True),
+        Stack("helm_releases", "Your own list of Helm releases", in_cluster=True),
+        Stack("flux", "Flux, bootstrapped in the cluster and in Git", in_cluster=True),
+    )
 }
 # The stacks after this one work in the cluster that it built, whatever groundwork_kubeconfig says.
 GIVES_THE_CLUSTER = "aws_eks"

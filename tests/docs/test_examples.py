@@ -59,6 +59,7 @@ def test_the_modules_on_oci_and_the_steps_of_a_run(project, lab):
     address = assert_the_shop_is_on_oci(lab)
     assert tenancy.get(lab, "image/image", "example")["lifecycleState"] == "AVAILABLE"
     assert saved(project)["ahead"]["signed_in"].startswith("OCI tenancy ")
+    assert re.search(r"msg:\s+- oci_openshift\n", run.output)
     assert run.plan == ["+ audit/policy/shop_auditors"]
     assert re.search(r"^  ok +OCI ", run.output, re.MULTILINE)
     artifacts = project.directory / "artifacts/cluster"

@@ -5,7 +5,7 @@ import posixpath
 from pathlib import Path
 from types import SimpleNamespace
 
-from ansible_collections.groundwork.platform.plugins.filter.ipa import FilterModule
+from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
 from ansible_collections.groundwork.platform.plugins.module_utils.helm.options import RELEASE
 from ansible_collections.groundwork.platform.plugins.module_utils.helm.values import merged_values
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.gather import Gatherer

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ansible_collections.groundwork.platform.plugins.filter.app_platform import FilterModule
+from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
 from ansible_collections.groundwork.platform.plugins.module_utils.helm.values import merged_values
 from ansible_collections.groundwork.platform.plugins.module_utils.kube.changed_paths import ABSENT, changed_paths
 from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.facts import MONITORS

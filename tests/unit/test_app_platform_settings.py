@@ -4,7 +4,7 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.groundwork.platform.plugins.filter.app_platform import FilterModule
+from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
 from ansible_collections.groundwork.platform.plugins.module_utils.helm.values import value_differences
 from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.settings import Settings
 from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.workflow_access import account_of

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import hcl2
 import pytest
-from ansible_collections.groundwork.platform.plugins.filter.aws_eks import FilterModule
+from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
 from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks.settings import Settings
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.gather import Gatherer
 from hypothesis import given, settings

@@ -7,7 +7,7 @@ import textwrap
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.groundwork.platform.plugins.filter.ipa import FilterModule
+from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
 from ansible_collections.groundwork.platform.plugins.module_utils.kube.go_yaml import documents
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.declare import revealed
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.gather import Gatherer, is_secret

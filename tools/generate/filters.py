@@ -1,6 +1,5 @@
 """The filters' documentation, from their signatures and filters.yml."""
 
-import importlib
 import inspect
 import json
 import textwrap
@@ -9,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import STACKS
 
 from .outputs import OUTPUTS
-from .writing import CREDITS, NOTICE, PLUGINS, ROOT, dump
+from .writing import CREDITS, NOTICE, ROOT, dump
 
 Json = dict[str, Any]
 
@@ -25,8 +25,8 @@ SOURCES = {"inputs": "read_inputs", "account": "aws_network_info"}
 
 def files() -> Iterator[tuple[Path, str]]:
     for stack, said in yaml.safe_load(Path(__file__).with_suffix(".yml").read_text()).items():
-        for name, function in importlib.import_module(f"{PLUGINS}.filter.{stack}").FILTERS.items():
-            yield ROOT / f"plugins/filter/{name}.yml", f"---\n# {NOTICE}\n{dump(page(stack, said, name, function))}"
+        for name, one in STACKS[stack].filters.items():
+            yield ROOT / f"plugins/filter/{name}.yml", f"---\n# {NOTICE}\n{dump(page(stack, said, name, one.wanted))}"
 
 
 def page(stack: str, of_stack: Json, name: str, function: Callable[..., Any]) -> Json:

@@ -31,7 +31,9 @@ class Part:
         (self.example,) = yaml.safe_load(self.module.EXAMPLES)
         self.part = task[self.action].pop("part")
         # For each option that the role sets, the variable that it takes it from.
-        self.variables = {name: re.findall(r"\w+", text)[0] for name, text in task[self.action].items()}
+        own = yaml.safe_load(self.module.DOCUMENTATION)["options"]
+        self.variables = {name: f"{self.role}_wanted" for name in own if name != "part"}
+        self.variables |= {name: re.findall(r"\w+", text)[0] for name, text in task[self.action].items()}
 
     def options(self) -> Json:
         wanted = f"{self.role}_wanted"

@@ -59,8 +59,8 @@ class Host:
             self._problems.append(f"The destroy would take the cluster of {stranded}, which the tags leave out")
         stacks: dict[str, StackInputs] = {}
         for name, stack in STACKS.items():
-            needed = stack.identity if self._destroy else stack.settings
-            if name in groups and (settings := self._gatherer.settings(name, stack.settings, needed)):
+            needed = (stack.identity if self._destroy else stack.settings) if name in groups else None
+            if needed and (settings := self._gatherer.settings(name, stack.settings, needed)):
                 stacks[name] = settings
         run = self._run
         in_cluster = [STACKS[name].in_cluster for name in STACKS if name in groups]
@@ -102,11 +102,17 @@ class Host:
         planning["looked_up"] = [] if self._destroy else [name for name in stacks if name in looked_up]
         return {
             "run": run.model_dump(mode="json") | reach,
+            "options": self._options(run),
             "stacks": list(owners),
             "has_own_cluster": has_own_cluster,
             "planning": planning | {"left_out": _next_step(left_out, run) if left_out else ""},
             "settings": {name: one.model_dump(mode="json") | {"owner": one.owner} for name, one in stacks.items()},
         }
+
+    def _options(self, run: RunSettings) -> dict[str, Any]:
+        """What every module of every stack is given."""
+        given = run.model_dump(mode="json", include={"adopt", "allow_delete", "hold", "forget", "wait_timeout"})
+        return given | {"imports": run.import_, "state": "absent" if self._destroy else "present"}
 
     def _planning(self, run: RunSettings) -> dict[str, Any]:
         self._check_answers()

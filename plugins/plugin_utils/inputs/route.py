@@ -12,7 +12,6 @@ from ...module_utils.handover import hand_over, private_file
 from ...module_utils.kube import target
 from ...module_utils.operation import Runtime
 from ...module_utils.reconcile.values import UNKNOWN
-from ..aws_eks.jump import Jump
 from ..stacks import GIVES_THE_CLUSTER, STACKS
 from .gather import Gatherer
 from .run_settings import JUMP, RunSettings
@@ -46,6 +45,7 @@ def _jump_host(gatherer: Gatherer, *, has_own_cluster: bool) -> dict[str, str] |
     if not has_own_cluster:
         gatherer.problems.append(f"{wrong}: only {GIVES_THE_CLUSTER} builds a jump host. Name yours: ssh://HOST")
         return None
-    jump = gatherer.settings(GIVES_THE_CLUSTER, STACKS[GIVES_THE_CLUSTER].settings, Jump)
+    giver = STACKS[GIVES_THE_CLUSTER]
+    jump = gatherer.settings(giver.name, giver.settings, giver.module("jump").Jump)
     gatherer.problems += [f"{wrong}: {problem}" for problem in jump.problems()] if jump else []
     return jump.options if jump else None

@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
-from ansible.plugins.loader import filter_loader, lookup_loader
+from ansible.plugins import loader
+
+PLUGINS = (
+    (loader.connection_loader, "local"),
+    (loader.shell_loader, "sh"),
+    (loader.lookup_loader, "groundwork.platform.secret_input"),
+)
+JINJA_PLUGINS = (
+    (loader.filter_loader, ("default", "combine", "length", "groundwork.platform.oci_openshift_outputs")),
+    (loader.test_loader, ("defined",)),
+)
 
 
 def warm_up() -> None:
-    filter_loader.get("ansible.builtin.default")
-    lookup_loader.get("groundwork.platform.secret_input", class_only=True)
-    filter_loader.get("groundwork.platform.oci_openshift_outputs")
+    for kind, name in PLUGINS:
+        kind.get(name, class_only=True)
+    for kind, names in JINJA_PLUGINS:
+        for name in names:
+            kind.get(name)

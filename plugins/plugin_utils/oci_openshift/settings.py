@@ -96,6 +96,14 @@ class Identity(StackInputs):
         # Tag namespaces, dynamic groups and policies belong to no region.
         return [f"the cluster name {self.cluster_name} in {self.tenancy_ocid}"]
 
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def cloud_options(self) -> dict[str, str]:
+        """For every OCI module. What is not set is left to the environment."""
+        options = {"owner": self.owner, "tenancy": self.tenancy_ocid, "compartment_id": self.compartment_ocid}
+        named = ("region", "config_file_location", "config_profile_name", "auth_type")
+        return options | {name: value for name in named if (value := getattr(self, name))}
+
     @field_validator("config_file_location")
     @classmethod
     def _find_config(cls, name: str | None, info: ValidationInfo) -> str | None:

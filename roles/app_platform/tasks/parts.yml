@@ -6,7 +6,7 @@
       # The plan is shown once, whole.
       diff: false
       module_defaults:
-        group/groundwork.platform.kube: "{{ __app_platform_cluster | combine(__app_platform_shared) }}"
+        group/groundwork.platform.kube: "{{ dict(__groundwork_kube_options, owner='app_platform') }}"
   loop: "{{ __app_platform_steps[__groundwork_pass] | select('in', __app_platform_due) }}"
   loop_control:
     loop_var: __app_platform_step

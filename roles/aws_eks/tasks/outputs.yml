@@ -31,3 +31,4 @@
       ansible.builtin.import_role:
         name: groundwork.platform.groundwork
         tasks_from: hand_over
+        rolespec_validate: false

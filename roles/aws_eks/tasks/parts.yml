@@ -3,40 +3,8 @@
   # The plan is shown once, whole.
   diff: false
   module_defaults:
-    group/groundwork.platform.aws:
-      owner: "{{ __aws_eks_settings.owner }}"
-      state: "{{ __groundwork_state }}"
-      phase: "{{ __groundwork_pass }}"
-      planned: "{{ omit if __groundwork_pass == 'plan' else __groundwork_plan.changes.aws_eks }}"
-      adopt: "{{ __groundwork_inputs.run.adopt }}"
-      allow_delete: "{{ __groundwork_inputs.run.allow_delete }}"
-      hold: "{{ __groundwork_inputs.run.hold }}"
-      forget: "{{ __groundwork_inputs.run.forget }}"
-      imports: "{{ __groundwork_inputs.run.import_ }}"
-      wait: "{{ __aws_eks_step.wait | default(true) }}"
-      wait_timeout: "{{ __groundwork_inputs.run.wait_timeout }}"
-      tags: "{{ __aws_eks_settings.tags | default(omit) }}"
-      name_prefix: "{{ __aws_eks_settings.prefix }}-"
-      region: "{{ __aws_eks_sign_in.region }}"
-      profile: "{{ __aws_eks_sign_in.profile }}"
-      credentials_files: "{{ __aws_eks_sign_in.credentials_files }}"
-      access_key: "{{ __aws_eks_sign_in.access_key }}"
-      secret_key: "{{ __aws_eks_sign_in.secret_key }}"
-      session_token: "{{ __aws_eks_sign_in.session_token }}"
-      account_id: "{{ __aws_eks_sign_in.account_id }}"
-      assume_role: "{{ __aws_eks_sign_in.assume_role }}"
-    group/groundwork.platform.kube:
-      owner: aws_eks
-      phase: "{{ __groundwork_pass }}"
-      planned: "{{ omit if __groundwork_pass == 'plan' else __groundwork_plan.changes.aws_eks }}"
-      adopt: "{{ __groundwork_inputs.run.adopt }}"
-      allow_delete: "{{ __groundwork_inputs.run.allow_delete }}"
-      hold: "{{ __groundwork_inputs.run.hold }}"
-      forget: "{{ __groundwork_inputs.run.forget }}"
-      imports: "{{ __groundwork_inputs.run.import_ }}"
-      strip_finalizers: "{{ __groundwork_inputs.run.strip_finalizers }}"
-      wait_timeout: "{{ __groundwork_inputs.run.wait_timeout }}"
-      kubeconfig: "{{ eks_cluster_result.access.kubeconfig }}"
+    group/groundwork.platform.aws: "{{ __aws_eks_options }}"
+    group/groundwork.platform.kube: "{{ dict(__groundwork_kube_options, owner='aws_eks') }}"
     groundwork.platform.helm_releases:
       binary_path: "{{ __groundwork_inputs.run.helm_binary }}"
     groundwork.platform.eks_cluster:

@@ -1,15 +1,9 @@
 ---
 - name: Look at the account
+  module_defaults:
+    groundwork.platform.aws_network_info: "{{ __aws_eks_sign_in }}"
   groundwork.platform.aws_network_info:
     owner: "{{ __aws_eks_settings.owner }}"
-    region: "{{ __aws_eks_sign_in.region }}"
-    profile: "{{ __aws_eks_sign_in.profile }}"
-    credentials_files: "{{ __aws_eks_sign_in.credentials_files }}"
-    access_key: "{{ __aws_eks_sign_in.access_key }}"
-    secret_key: "{{ __aws_eks_sign_in.secret_key }}"
-    session_token: "{{ __aws_eks_sign_in.session_token }}"
-    account_id: "{{ __aws_eks_sign_in.account_id }}"
-    assume_role: "{{ __aws_eks_sign_in.assume_role }}"
     vpc_id: "{{ __aws_eks_settings.vpc_id if __groundwork_state == 'present' else omit }}"
     role_arns: >-
       {{ [__aws_eks_settings.cluster_iam_role_arn, __aws_eks_settings.workers_iam_role_arn] | select

@@ -76,29 +76,17 @@ __aws_eks_prune_with_tunnel:
 # The rules that a run must pass to reach the API.
 __aws_eks_way_in: "{{ ['network/rules/cluster'] + (['network/rules/aux'] if __aws_eks_tunnels else []) }}"
 # The part roles for which the plan has changes of this pass.
-__aws_eks_due: "{{ __aws_eks_parts | dict2items | selectattr('value', 'in', __aws_eks_due_words) | map(attribute='key') }}"
-__aws_eks_due_words: >-
-  {{ __groundwork_plan.changes.aws_eks | selectattr('phase', '==', __groundwork_pass)
-     | map(attribute='key') | map('split', '/') | map('first') }}
+__aws_eks_due: "{{ __aws_eks_parts | dict2items | selectattr('value', 'in', __groundwork_due) | map(attribute='key') }}"
 
 __aws_eks_secrets: >-
   {{ lookup('groundwork.platform.secret_input', 'aws_eks', 'secrets')
      if __aws_eks_settings.has_secrets | default(false) else {} }}
-__aws_eks_sign_in:
-  region: "{{ __aws_eks_settings.location }}"
-  profile: "{{ __aws_eks_settings.aws_profile }}"
-  credentials_files: "{{ __aws_eks_settings.credentials_files }}"
-  access_key: "{{ __aws_eks_settings.aws_access_key_id }}"
-  secret_key: >-
-    {{ __aws_eks_settings.aws_secret_access_key
-       and lookup('groundwork.platform.secret_input', 'aws_eks', 'aws_secret_access_key') }}
-  session_token: >-
-    {{ __aws_eks_settings.aws_session_token
-       and lookup('groundwork.platform.secret_input', 'aws_eks', 'aws_session_token') }}
-  account_id: "{{ __aws_eks_settings.account_id }}"
-  assume_role: >-
-    {{ __aws_eks_settings.assume_role_arn
-       and lookup('groundwork.platform.secret_input', 'aws_eks', 'aws_sign_in').assume_role }}
+__aws_eks_sign_in: >-
+  {{ dict(__aws_eks_settings.open_sign_in or lookup('groundwork.platform.secret_input', 'aws_eks', 'aws_sign_in'),
+          region=__aws_eks_settings.location) }}
+__aws_eks_options: >-
+  {{ dict(__groundwork_options, owner=__aws_eks_settings.owner, name_prefix=__aws_eks_settings.prefix ~ '-',
+          tags=__aws_eks_settings.tags | default({}), wait=__aws_eks_step.wait | default(true), **__aws_eks_sign_in) }}
 
 __aws_eks_facts: "{{ __aws_eks_account.facts | default({}) }}"
 __aws_eks_vetted: "{{ __aws_eks_settings | groundwork.platform.aws_eks_problems(__aws_eks_facts) }}"

@@ -1,6 +1,7 @@
 ---
 - name: The NFS server and the jump VM
+  module_defaults:
+    group/groundwork.platform.wanted: "{{ aws_instances_wanted | default({}) }}"
   groundwork.platform.aws_instances:
     part: vms
-    instances: "{{ aws_instances_wanted.instances | default(omit) }}"
   register: aws_instances_result

@@ -10,7 +10,7 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       aws_postgres_wanted:
-        description: 'These options of M(groundwork.platform.aws_postgres): C(servers).'
+        description: 'These options of M(groundwork.platform.aws_postgres): C(servers), C(final_snapshot).'
         type: dict
     examples: |
       - name: A database with a generated password

@@ -1,6 +1,7 @@
 ---
 - name: PostgreSQL servers
+  module_defaults:
+    group/groundwork.platform.wanted: "{{ aws_postgres_wanted | default({}) }}"
   groundwork.platform.aws_postgres:
     part: postgres
-    servers: "{{ aws_postgres_wanted.servers | default(omit) }}"
   register: aws_postgres_result

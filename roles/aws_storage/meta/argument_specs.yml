@@ -10,7 +10,8 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       aws_storage_wanted:
-        description: 'These options of M(groundwork.platform.aws_storage): C(efs), C(ontap), C(caller_policy).'
+        description: 'These options of M(groundwork.platform.aws_storage): C(efs), C(ontap), C(lustre),
+          C(manage_access_points), C(caller_policy), C(final_backup).'
         type: dict
     examples: |
       - name: A shared file system

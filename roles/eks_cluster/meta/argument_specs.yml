@@ -11,8 +11,8 @@ argument_specs:
     options:
       eks_cluster_wanted:
         description: 'These options of M(groundwork.platform.eks_cluster): C(cluster), C(administrators),
-          C(access_entries), C(permissions_boundary), C(role_path), C(drain_timeout), C(roles), C(node_pools),
-          C(addons), C(resource_group).'
+          C(access_entries), C(permissions_boundary), C(role_path), C(roles), C(node_pools), C(drain_timeout),
+          C(addons), C(api_is_being_opened), C(resource_group), C(proxy), C(jump_host).'
         type: dict
     examples: |
       - name: A private cluster with one pool

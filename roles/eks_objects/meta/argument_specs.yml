@@ -11,7 +11,8 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       eks_objects_wanted:
-        description: 'These options of M(groundwork.platform.eks_objects): C(objects), C(build_info).'
+        description: 'These options of M(groundwork.platform.eks_objects): C(objects), C(wait_for_workloads),
+          C(ready), C(build_info), C(fallback_storage_class).'
         type: dict
     examples: |
       - name: Record the build, and keep one default storage class

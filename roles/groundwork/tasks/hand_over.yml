@@ -12,12 +12,6 @@
            'secrets': __groundwork_secret_outputs | default(none),
            'handed_over': __groundwork_handed_over | default(none)} }) }}
 
-# Not with a plan: as extra variables of the job that applies it, they would hide that job's own facts.
-- name: Pass the outputs to AWX
-  when: __groundwork_earlier is undefined and not __groundwork_inputs.planning.passes_plan
-  ansible.builtin.set_stats:
-    data: "{{ {__groundwork_stack ~ '_outputs': {inventory_hostname: __groundwork_outputs} } }}"
-
 - name: Save the outputs
   when: __groundwork_earlier is undefined
   groundwork.platform.save_outputs:
@@ -25,5 +19,7 @@
     stack: "{{ __groundwork_stack }}"
     owner: "{{ __groundwork_inputs.settings[__groundwork_stack].owner }}"
     outputs: "{{ __groundwork_outputs if __groundwork_state == 'present' else {} }}"
+    # Not with a plan: as extra variables of the job that applies it, they would hide that job's own facts.
+    publish: "{{ not __groundwork_inputs.planning.passes_plan }}"
     secrets: "{{ __groundwork_secret_outputs | default(omit) }}"
     handed_over: "{{ __groundwork_handed_over | default(omit) }}"

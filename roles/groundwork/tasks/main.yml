@@ -1,7 +1,8 @@
 ---
-- name: Read and check the inputs
+# The lookup loads those stacks once, before Ansible forks.
+- name: Read and check the inputs of {{ query('groundwork.platform.stacks', *__groundwork_groups) | join(', ') }}
   groundwork.platform.read_inputs:
-    groups: "{{ __groundwork_stacks | default(group_names) }}"
+    groups: "{{ __groundwork_groups }}"
     destroy: "{{ __groundwork_state == 'absent' }}"
     by_tags: "{{ __groundwork_by_tags | default(false) }}"
   register: __groundwork_inputs

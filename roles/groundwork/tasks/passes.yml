@@ -5,6 +5,7 @@
   ansible.builtin.include_role:
     name: groundwork.platform.{{ __groundwork_stack }}
     tasks_from: plan
+    rolespec_validate: false
   loop: "{{ __groundwork_planned }}"
   loop_control:
     loop_var: __groundwork_stack
@@ -27,6 +28,7 @@
       ansible.builtin.include_role:
         name: groundwork.platform.{{ __groundwork_stack }}
         tasks_from: parts
+        rolespec_validate: false
       loop: "{{ __groundwork_inputs.stacks }}"
       loop_control:
         loop_var: __groundwork_stack
@@ -39,6 +41,7 @@
       ansible.builtin.include_role:
         name: groundwork.platform.{{ __groundwork_stack }}
         tasks_from: parts
+        rolespec_validate: false
       loop: "{{ __groundwork_inputs.stacks | reverse }}"
       loop_control:
         loop_var: __groundwork_stack
@@ -50,6 +53,7 @@
   ansible.builtin.include_role:
     name: groundwork.platform.{{ __groundwork_stack }}
     tasks_from: outputs
+    rolespec_validate: false
   loop: "{{ __groundwork_inputs.stacks }}"
   loop_control:
     loop_var: __groundwork_stack

@@ -4,6 +4,7 @@
   ansible.builtin.include_role:
     name: groundwork.platform.{{ __groundwork_earlier }}
     tasks_from: outputs
+    rolespec_validate: false
   loop: "{{ __groundwork_planned[: __groundwork_planned.index(__groundwork_stack)] }}"
   loop_control:
     loop_var: __groundwork_earlier

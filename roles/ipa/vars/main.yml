@@ -28,38 +28,20 @@ __ipa_parts: >-
   {{ __ipa_steps.plan | reject('in', [] if __ipa_settings.uses_aws else __ipa_on_aws)
      | reject('==', '' if __ipa_settings.repository_url else 'git') }}
 # The parts for which the plan has changes of this pass. While Argo CD watches, a removal from Git is one to sync.
-__ipa_due: >-
-  {{ __ipa_parts if __groundwork_pass == 'plan' else
-     __groundwork_plan.changes.ipa | selectattr('phase', '==', __groundwork_pass)
-     | map(attribute='key') | map('split', '/') | map('first') + (['git'] if __ipa_commits else []) }}
+__ipa_due: "{{ __ipa_parts if __groundwork_pass == 'plan' else __groundwork_due + (['git'] if __ipa_commits else []) }}"
 __ipa_commits: >-
   {{ __groundwork_pass != 'prune' and __ipa_settings.argo_enabled | default(false)
      and (__ipa_git.changes if __groundwork_pass == 'plan' else
           __groundwork_plan.changes.ipa | selectattr('key', 'match', 'git/')) | length > 0 }}
 
-__ipa_shared:
-  owner: "{{ __ipa_settings.owner }}"
-  part: "{{ __ipa_step.split()[0] }}"
-  state: "{{ __groundwork_state }}"
-  phase: "{{ __groundwork_pass }}"
-  planned: "{{ none if __groundwork_pass == 'plan' else __groundwork_plan.changes.ipa }}"
-  adopt: "{{ __groundwork_inputs.run.adopt }}"
-  allow_delete: "{{ __groundwork_inputs.run.allow_delete }}"
-  hold: "{{ __groundwork_inputs.run.hold }}"
-  forget: "{{ __groundwork_inputs.run.forget }}"
-  imports: "{{ __groundwork_inputs.run.import_ }}"
-  wait_timeout: "{{ __groundwork_inputs.run.wait_timeout }}"
-__ipa_aws:
-  region: "{{ __ipa_settings.region }}"
-  tags: "{{ __ipa_settings.default_tags | default({}) | combine(__ipa_settings.additional_tags | default({})) }}"
-  wait: "{{ not __ipa_step.endswith(' start') }}"
-__ipa_aws_sign_in: >-
-  {{ lookup('groundwork.platform.secret_input', 'aws_eks' if __ipa_settings.on_aws_eks else 'ipa', 'aws_sign_in') }}
-__ipa_cluster:
-  kubeconfig: "{{ __groundwork_cluster.kubeconfig }}"
-  context: "{{ __groundwork_cluster.kube_context }}"
-__ipa_kube:
-  owner: "{{ __ipa_settings.owner_label }}"
-  strip_finalizers: "{{ __groundwork_inputs.run.strip_finalizers }}"
+__ipa_options: "{{ dict(__groundwork_options, owner=__ipa_settings.owner) }}"
+__ipa_in_cluster: "{{ dict(__groundwork_kube_options, owner=__ipa_settings.owner_label) }}"
+__ipa_in_vault: "{{ __ipa_options | combine(lookup('groundwork.platform.secret_input', 'ipa', 'vault_connection')) }}"
+__ipa_in_git: "{{ __ipa_options | combine(lookup('groundwork.platform.secret_input', 'ipa', 'git_connection')) }}"
+__ipa_in_aws: >-
+  {{ dict(__ipa_options, region=__ipa_settings.region, wait=not __ipa_step.endswith(' start'),
+          tags=__ipa_settings.default_tags | default({}) | combine(__ipa_settings.additional_tags | default({})))
+     | combine(lookup('groundwork.platform.secret_input', 'aws_eks' if __ipa_settings.on_aws_eks else 'ipa', 'aws_sign_in')) }}
+
 __ipa_given_secrets: >-
   {{ lookup('groundwork.platform.secret_input', 'ipa', 'secrets') if __groundwork_state == 'present' else {} }}

@@ -13,7 +13,7 @@ argument_specs:
     options:
       oci_image_wanted:
         description: 'These options of M(groundwork.platform.oci_image): C(name), C(source_object), C(image_id),
-          C(enabled), C(second), C(shapes).'
+          C(source_image_type), C(launch_mode), C(shapes), C(firmware), C(enabled), C(second).'
         type: dict
       oci_image_source_uri:
         description: The option C(source_uri) of M(groundwork.platform.oci_image).

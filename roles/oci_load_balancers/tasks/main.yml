@@ -1,6 +1,7 @@
 ---
 - name: Load balancers
+  module_defaults:
+    group/groundwork.platform.wanted: "{{ oci_load_balancers_wanted | default({}) }}"
   groundwork.platform.oci_load_balancers:
     part: load_balancers
-    load_balancers: "{{ oci_load_balancers_wanted.load_balancers | default(omit) }}"
   register: oci_load_balancers_result

@@ -7,6 +7,7 @@
   ansible.builtin.import_role:
     name: groundwork.platform.groundwork
     tasks_from: hand_over
+    rolespec_validate: false
   vars:
     __groundwork_outputs: >-
       {{ __oci_openshift_settings | groundwork.platform.oci_openshift_outputs(

@@ -3,27 +3,7 @@
   # The plan is shown once, whole.
   diff: false
   module_defaults:
-    group/groundwork.platform.oci:
-      owner: "{{ __oci_openshift_settings.owner }}"
-      state: "{{ __groundwork_state }}"
-      phase: "{{ __groundwork_pass }}"
-      planned: "{{ omit if __groundwork_pass == 'plan' else __groundwork_plan.changes.oci_openshift }}"
-      adopt: "{{ __groundwork_inputs.run.adopt }}"
-      allow_delete: "{{ __groundwork_inputs.run.allow_delete }}"
-      hold: "{{ __groundwork_inputs.run.hold }}"
-      forget: "{{ __groundwork_inputs.run.forget }}"
-      imports: "{{ __groundwork_inputs.run.import_ }}"
-      wait_timeout: "{{ __groundwork_inputs.run.wait_timeout }}"
-      tenancy: "{{ __oci_openshift_settings.tenancy_ocid }}"
-      region: "{{ __oci_openshift_settings.region }}"
-      compartment_id: "{{ __oci_openshift_settings.compartment_ocid }}"
-      config_file_location: "{{ __oci_openshift_settings.config_file_location or omit }}"
-      config_profile_name: "{{ __oci_openshift_settings.config_profile_name or omit }}"
-      auth_type: "{{ __oci_openshift_settings.auth_type or omit }}"
-      freeform_tags: "{{ __oci_openshift_tags.freeform_tags | default(omit) }}"
-      defined_tags: "{{ __oci_openshift_tags.defined_tags | default(omit) }}"
-      retry_unknown_tags: true
-      replies: "{{ __oci_openshift_ahead.replies | default(omit, true) }}"
+    group/groundwork.platform.oci: "{{ __oci_openshift_options }}"
   # What each part is given: the settings, and what the parts before it made.
   vars:
     oci_tags_wanted: "{{ __oci_openshift_settings | groundwork.platform.oci_openshift_tags }}"
@@ -43,7 +23,7 @@
          and lookup('groundwork.platform.secret_input', 'oci_openshift', 'compute_image_source_uri') }}
     oci_instance_pools_cluster: >-
       {{ __oci_openshift_settings.removed_workers | default(none)
-         and {'kubeconfig': __groundwork_cluster.kubeconfig, 'context': __groundwork_cluster.kube_context} }}
+         and __groundwork_cluster }}
     oci_instance_pools_wanted: >-
       {{ __oci_openshift_settings | groundwork.platform.oci_openshift_instance_pools(
            oci_network_result.resources, oci_load_balancers_result.resources, oci_image_result.resources) }}
@@ -58,16 +38,14 @@
         replies: ""
       register: __oci_openshift_ahead
 
-    - name: Start the image import, which takes longest
-      when: __groundwork_pass == 'apply'
+    - name: Go through the parts that have something to do
       ansible.builtin.include_role:
-        name: groundwork.platform.oci_image
-        tasks_from: start
-
-    - name: Go through the parts
-      ansible.builtin.include_role:
-        name: groundwork.platform.{{ __oci_openshift_part }}
+        name: groundwork.platform.{{ __oci_openshift_step.role }}
+        tasks_from: "{{ __oci_openshift_step.tasks_from | default('main') }}"
         rolespec_validate: false
-      loop: "{{ __oci_openshift_parts | list | reverse if __groundwork_pass == 'prune' else __oci_openshift_parts | list }}"
+      loop: "{{ __oci_openshift_steps[__groundwork_pass] }}"
       loop_control:
-        loop_var: __oci_openshift_part
+        loop_var: __oci_openshift_step
+        # Or Ansible would merge the lists of several hosts, and lose their order.
+        extended: true
+        label: "{{ __oci_openshift_step.role }}"

@@ -1,8 +1,12 @@
 ---
 __oci_openshift_settings: "{{ __groundwork_inputs.settings.oci_openshift }}"
 
-# The part roles in the order of creation, each with the first word of its keys. The image is started before
-# all of them, and joined only where it is needed.
+__oci_openshift_options: >-
+  {{ __groundwork_options | combine(
+       __oci_openshift_settings.cloud_options, __oci_openshift_settings | groundwork.platform.oci_openshift_resource_tags,
+       {'retry_unknown_tags': true, 'replies': __oci_openshift_ahead.replies | default(none)}) }}
+
+# The part roles in the order of creation, each with the first word of its keys.
 __oci_openshift_parts:
   oci_tags: tags
   oci_network: network
@@ -11,6 +15,14 @@ __oci_openshift_parts:
   oci_dns: dns
   oci_image: image
   oci_instance_pools: nodes
+
+__oci_openshift_all: "{{ __oci_openshift_parts | dict2items(key_name='role', value_name='part') }}"
+# The import takes longest, so it is started first, and joined only where it is needed.
+__oci_openshift_start: [{role: oci_image, part: image, tasks_from: start}]
+__oci_openshift_steps:
+  plan: "{{ __oci_openshift_all }}"
+  apply: "{{ (__oci_openshift_start + __oci_openshift_all) | selectattr('part', 'in', __groundwork_due) }}"
+  prune: "{{ __oci_openshift_all | reverse | selectattr('part', 'in', __groundwork_due) }}"
 
 __oci_openshift_results:
   - signed_in: "{{ __oci_openshift_ahead.signed_in }}"
@@ -22,5 +34,3 @@ __oci_openshift_results:
   - "{{ oci_image_result }}"
   - "{{ oci_instance_pools_result }}"
   - "{{ __oci_openshift_settings | groundwork.platform.oci_openshift_remarks(oci_network_result.resources) }}"
-
-__oci_openshift_tags: "{{ __oci_openshift_settings | groundwork.platform.oci_openshift_resource_tags }}"

@@ -11,7 +11,7 @@ argument_specs:
     options:
       oci_tags_wanted:
         description: 'These options of M(groundwork.platform.oci_tags): C(namespace), C(tags), C(shared_tag),
-          C(defined_tags), C(expected_tags).'
+          C(expected_tags), C(defined_tags).'
         type: dict
     examples: |
       - name: Define a tag for the role of a server

@@ -87,6 +87,13 @@ class Identity(Guards, StackInputs):
         keys = {"secret_key": self.aws_secret_access_key, "session_token": self.aws_session_token}
         return revealed(options | {"access_key": self.aws_access_key_id} | keys | self.guard_options)
 
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def open_sign_in(self) -> dict[str, Any] | None:
+        """The same if it holds no secret, which spares each task reading the inputs again."""
+        has_secret = self.aws_secret_access_key or self.aws_session_token or self.assume_role_external_id
+        return None if has_secret else self.aws_sign_in.get_secret_value()
+
     def problems(self) -> list[str]:
         problems = list(self.guard_problems())
         if self.aws_shared_credentials_file and self.aws_shared_credentials_files:

@@ -1,7 +1,8 @@
 ---
 - name: The mesh's policy, the gateways' objects, routes and monitors
-  vars:
-    __app_platform_wanted: "{{ __app_platform_settings | groundwork.platform.app_platform_mesh(__app_platform_known) }}"
+  module_defaults:
+    groundwork.platform.kube_objects: >-
+      {{ __app_platform_settings | groundwork.platform.app_platform_mesh(__app_platform_known) }}
   groundwork.platform.kube_objects:
-    objects: "{{ __app_platform_wanted.objects | default(omit) }}"
+    part: mesh
   register: __app_platform_mesh

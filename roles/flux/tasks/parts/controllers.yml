@@ -3,7 +3,7 @@
   # With nothing built, the plan has a refusal that says why.
   when: __groundwork_state == 'absent' or 'objects' in __flux_git
   module_defaults:
-    groundwork.platform.flux_controllers: "{{ __flux_shared | combine(__flux_cluster) }}"
+    groundwork.platform.flux_controllers: "{{ __flux_in_cluster }}"
   groundwork.platform.flux_controllers:
     part: controllers
     path: "{{ __flux_settings.path }}"

@@ -3,8 +3,8 @@
 - name: Clear the path that Flux leaves
   when: __flux_leaves is not none
   module_defaults:
-    groundwork.platform.flux_controllers: "{{ __flux_shared | combine(__flux_cluster) }}"
-    groundwork.platform.flux_files: "{{ __flux_shared | combine(__flux_repository) }}"
+    groundwork.platform.flux_controllers: "{{ __flux_in_cluster }}"
+    groundwork.platform.flux_files: "{{ __flux_in_git }}"
   block:
     - name: Stop the controllers, which must not see their files go
       when: __groundwork_pass == 'apply'

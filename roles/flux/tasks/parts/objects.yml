@@ -7,7 +7,7 @@
 
 - name: The namespace, the deploy key, the variables and the secrets
   module_defaults:
-    groundwork.platform.flux_objects: "{{ __flux_shared | combine(__flux_cluster, __flux_wanted_objects) }}"
+    groundwork.platform.flux_objects: "{{ __flux_in_cluster | combine(__flux_wanted_objects) }}"
   groundwork.platform.flux_objects:
     part: objects
     openshift: "{{ __flux_settings.openshift | default(none) }}"

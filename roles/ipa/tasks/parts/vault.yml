@@ -1,14 +1,10 @@
 ---
 - name: The secrets operator's login to Vault
   module_defaults:
-    groundwork.platform.vault_kubernetes_auth: "{{ __ipa_shared | combine(lookup('groundwork.platform.secret_input', 'ipa', 'vault_connection')) }}"
+    groundwork.platform.vault_kubernetes_auth: "{{ __ipa_in_vault | combine(__ipa_wanted) }}"
   vars:
     __ipa_wanted: "{{ __ipa_settings | groundwork.platform.ipa_vault_auth(__ipa_known) }}"
   groundwork.platform.vault_kubernetes_auth:
-    name: "{{ __ipa_wanted.name }}"
-    enabled: "{{ __ipa_wanted.enabled | default(omit) }}"
-    kubernetes_host: "{{ __ipa_wanted.kubernetes_host | default(omit) }}"
-    reviewer: "{{ __ipa_wanted.reviewer | combine(__ipa_cluster) if 'reviewer' in __ipa_wanted else omit }}"
-    policy: "{{ __ipa_wanted.policy | default(omit) }}"
-    role: "{{ __ipa_wanted.role | default(omit) }}"
+    part: vault
+    reviewer: "{{ __ipa_wanted.reviewer | combine(__groundwork_cluster) if 'reviewer' in __ipa_wanted else omit }}"
   register: __ipa_vault

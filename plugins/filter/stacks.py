@@ -1,0 +1,24 @@
+"""Names the stacks' filters. The names come from the pages beside this file, so that no stack is imported for them."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..plugin_utils.actions import native
+from ..plugin_utils.filters import Wanted
+from ..plugin_utils.stacks import STACKS, Stack
+
+
+def _apply(stack: Stack, name: str, *arguments: Any) -> dict[str, Any]:
+    return stack.filters[name].apply(stack, *map(native, arguments))
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Wanted]:
+        return {
+            page.stem: partial(_apply, stack, page.stem)
+            for stack in STACKS.values()
+            for page in Path(__file__).parent.glob(f"{stack.name}_*.yml")
+        }
