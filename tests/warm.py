@@ -161,6 +161,9 @@ def _load_ansible(actions):
             assert getattr(loader, f"{kind}_loader").get(name, class_only=True), name
     for name in ("read_inputs", "show_plan", "save_outputs", *actions):
         assert loader.action_loader.get(f"groundwork.platform.{name}", class_only=True), name
+    assert loader.lookup_loader.get("groundwork.platform.stacks", class_only=True)
+    stacks = importlib.import_module("ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.warm_up")
+    stacks.warm_up_stacks(stacks.STACKS, ["flux_tfvars"])
     assert loader.test_loader.get("ansible.builtin.failed")
     assert not (loader.display._warns or loader.display._deprecations), "a run would not show these warnings"
 

@@ -15,10 +15,13 @@ def _apply(stack: Stack, name: str, *arguments: Any) -> dict[str, Any]:
     return stack.filters[name].apply(stack, *map(native, arguments))
 
 
+FILTERS: dict[str, Wanted] = {
+    page.stem: partial(_apply, stack, page.stem)
+    for stack in STACKS.values()
+    for page in Path(__file__).parent.glob(f"{stack.name}_*.yml")
+}
+
+
 class FilterModule:
     def filters(self) -> dict[str, Wanted]:
-        return {
-            page.stem: partial(_apply, stack, page.stem)
-            for stack in STACKS.values()
-            for page in Path(__file__).parent.glob(f"{stack.name}_*.yml")
-        }
+        return FILTERS

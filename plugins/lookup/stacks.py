@@ -36,6 +36,7 @@ from typing import Any
 from ansible.plugins.lookup import LookupBase
 
 from ..plugin_utils import libraries
+from ..plugin_utils.inputs.warm_up import warm_up_stacks
 from ..plugin_utils.preload import before_forking
 from ..plugin_utils.stacks import STACKS
 
@@ -44,8 +45,7 @@ class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: dict[str, Any], **_: Any) -> list[str]:
         names = [name for name in STACKS if name in terms]
         # read_inputs says what is missing.
-        for name in [] if libraries.MISSING else names:
+        if not libraries.MISSING:
             with before_forking():
-                STACKS[name].module("settings")
-                STACKS[name].module("filters")
+                warm_up_stacks(names, variables)
         return names

@@ -54,7 +54,7 @@ class Cloud:
         self.runtime = runtime
         self._record = record
         # Whatever writes must look for itself.
-        self._read_ahead = record or Replies(params["replies"] if params["phase"] == "plan" else None)
+        self._read_ahead = Replies(params["replies"] if params["phase"] == "plan" else None)
         self._config, self._signer = credentials(params)
         self.tenancy: str = self._config["tenancy"]
         self._clients: dict[str, Any] = {}
@@ -116,10 +116,8 @@ class Cloud:
 
     def _send(self, service: str, call: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         request = service, call, args, kwargs
-        response = self._read_ahead.get(request) or self.retrying(partial(self.once, service, call, *args, **kwargs))
-        if self._record:
-            self._record.keep(request, response)
-        return response
+        send = partial(self.retrying, partial(self.once, service, call, *args, **kwargs))
+        return self._record.record(request, send) if self._record else self._read_ahead.get(request) or send()
 
     def call_with_token(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """A write that OCI carries out once, however often it is sent."""

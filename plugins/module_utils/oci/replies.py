@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import json
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from ..reconcile.parallel import Once
 
 
 class Reply(NamedTuple):
@@ -17,13 +20,17 @@ class Reply(NamedTuple):
 class Replies:
     def __init__(self, path: str | None = None) -> None:
         self._by_request: dict[str, str] = json.loads(Path(path).read_text()) if path else {}
+        self._once = Once()
 
     def get(self, request: object) -> Reply | None:
         kept = self._by_request.get(repr(request))
         return Reply(*json.loads(kept)) if kept else None
 
-    def keep(self, request: object, response: Any) -> None:
-        self._by_request[repr(request)] = json.dumps([response.data, response.next_page, {}])
+    def record(self, request: object, send: Callable[[], Any]) -> Reply | None:
+        """Sent once, however many parts ask. Each gets a copy of its own."""
+        response = self._once(repr(request), send)
+        self._by_request.setdefault(repr(request), json.dumps([response.data, response.next_page, {}]))
+        return self.get(request)
 
     def save(self, folder: str) -> str:
         with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:

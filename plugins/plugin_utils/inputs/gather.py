@@ -145,7 +145,7 @@ class Gatherer:
 
 
 def _read_once(path: Path) -> list[Given]:
-    """Loading the HCL parser takes longer than a task, so later tasks and other hosts get what the first one read."""
+    """Later tasks and other hosts get what the first one read."""
     status, run = path.stat(), Runtime(scratch=constants.DEFAULT_LOCAL_TMP)
     name = f"tfvars {path} {status.st_mtime_ns} {status.st_size}"
     return [Given(*entry) for entry in run.remembered(name, lambda: [astuple(one) for one in read_tfvars(path)])]

@@ -8,19 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import hcl2
-from lark import LarkError, Token, Tree, UnexpectedInput
-
 from ...module_utils.errors import GroundworkError
-from ...module_utils.reconcile.values import map_leaves
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 32
-
-_AS_VALUES = hcl2.SerializationOptions(
-    with_comments=False, preserve_heredocs=False, preserve_scientific_notation=False, strip_string_quotes=True
-)
-_INTERPOLATION = re.compile(r"(?<!\$)\$\{|(?<!%)%\{")
 
 
 @dataclass(frozen=True)
@@ -58,44 +49,10 @@ def read_tfvars(path: Path) -> list[Given]:
 
 
 def _from_hcl(path: Path, text: str) -> list[Given]:
-    try:
-        body = hcl2.parses_to_tree(text).children[0]
-    except UnexpectedInput as error:
-        raise GroundworkError(
-            f"{path}:{_broken_line(text, error)}: this is not valid HCL. Expected name = value, with text in"
-            ' straight quotes (") and every quote and bracket closed'
-        ) from None
-    statements = [node for node in body.children if node.data != "new_line_or_comment"]
-    return [_attribute(f"{path}:{node.meta.line}", node) for node in statements]
+    # The parser is slow to import, and many runs have no such file.
+    from .hcl import entries_of
 
-
-def _broken_line(text: str, error: UnexpectedInput) -> int:
-    """The parser lets a string run over lines, so it trips well after the quote that was left open."""
-    lines = text.split("\n")[: error.line if error.line > 0 else None]
-    unclosed = re.compile(r'\s*[\w-]+\s*=\s*"([^"\\]|\\.)*')
-    return next((number for number, line in enumerate(lines, 1) if unclosed.fullmatch(line)), len(lines))
-
-
-def _attribute(origin: str, node: Tree[Token]) -> Given:
-    if node.data != "attribute":
-        raise GroundworkError(f"{origin}: expected name = value. A tfvars file has no blocks")
-    _check_depth(origin, node, _bracketed)
-    document = Tree("start", [Tree("body", [node])])
-    try:
-        ((name, value),) = hcl2.serialize(hcl2.transform(document), serialization_options=_AS_VALUES).items()
-    except (ValueError, RuntimeError, LarkError):
-        raise GroundworkError(f"{origin}: this is not a value that can be read") from None
-    # The library gives an expression back as ${...}, in a key or a value at any depth.
-    if _INTERPOLATION.search(json.dumps(value)):
-        raise GroundworkError(
-            f"{origin}: {name} must be a plain value, with no variable, function or calculation."
-            " Put text in quotes, and write $${ for ${"
-        )
-    return Given(name, map_leaves(value, _unescaped), origin)
-
-
-def _unescaped(leaf: Any) -> Any:
-    return leaf.replace("$${", "${").replace("%%{", "%{") if isinstance(leaf, str) else leaf
+    return entries_of(path, text)
 
 
 def _from_json(path: Path, text: str) -> list[Given]:
@@ -109,7 +66,7 @@ def _from_json(path: Path, text: str) -> list[Given]:
         raise GroundworkError(f"{path}: a number in it is too long") from None
     if not isinstance(document, dict):
         raise GroundworkError(f"{path}: expected one JSON object of names and values")
-    _check_depth(str(path), document, _contained)
+    check_depth(str(path), document, _contained)
     lines: dict[str, int] = {}
     for number, line in enumerate(text.split("\n"), 1):
         for name in re.findall(r'"([\w-]+)"\s*:', line):
@@ -119,7 +76,7 @@ def _from_json(path: Path, text: str) -> list[Given]:
     return [Given(name, document[name], f"{path}:{lines.get(name, 1)}") for name in names if name != "//"]
 
 
-def _check_depth(origin: str, top: Any, inside: Any) -> None:
+def check_depth(origin: str, top: Any, inside: Any) -> None:
     level = [top]
     for _ in range(MAX_DEPTH + 2):
         level = [item for node in level for item in inside(node)]
@@ -129,19 +86,6 @@ def _check_depth(origin: str, top: Any, inside: Any) -> None:
 
 def _contained(value: Any) -> list[Any]:
     return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
-
-
-def _bracketed(node: Tree[Token]) -> list[Tree[Token]]:
-    """The nearest expressions inside a node."""
-    found, pending = [], list(node.children)
-    while pending:
-        child = pending.pop()
-        if isinstance(child, Tree):
-            if child.data in ("expr_term", "binary_op", "conditional"):
-                found.append(child)
-            else:
-                pending += child.children
-    return found
 
 
 def _too_deep(origin: str) -> GroundworkError:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Container
+
 from ansible.plugins import loader
+
+from ..stacks import STACKS
 
 PLUGINS = (
     (loader.connection_loader, "local"),
@@ -21,3 +25,13 @@ def warm_up() -> None:
     for kind, names in JINJA_PLUGINS:
         for name in names:
             kind.get(name)
+
+
+def warm_up_stacks(names: Collection[str], variables: Container[str]) -> None:
+    for name in names:
+        STACKS[name].module("settings")
+        STACKS[name].module("filters")
+    if any(f"{name}_tfvars" in variables for name in names):
+        from .hcl import load_the_grammar
+
+        load_the_grammar()

@@ -8,12 +8,11 @@
   register: __groundwork_inputs
 
 - name: Run the passes
-  when: __groundwork_inputs.stacks | length > 0
   block:
     - name: Plan, and carry that out
       ansible.builtin.import_tasks: passes.yml
   always:
     - name: Keep the record
-      when: not ansible_check_mode
+      when: not ansible_check_mode and __groundwork_inputs.stacks | length > 0
       groundwork.platform.keep_record:
         directory: "{{ __groundwork_inputs.run.artifacts_dir }}"

@@ -14,40 +14,36 @@
     __groundwork_pass: plan
 
 - name: Show and vet the plan
+  when: __groundwork_inputs.stacks | length > 0
   groundwork.platform.show_plan:
     results: "{{ __groundwork_results }}"
     stacks: "{{ __groundwork_inputs.stacks }}"
     run: "{{ __groundwork_inputs.planning }}"
   register: __groundwork_plan
 
-- name: Carry the plan out
-  when: not ansible_check_mode
-  block:
-    - name: Create and update
-      when: __groundwork_plan.writes > 0
-      ansible.builtin.include_role:
-        name: groundwork.platform.{{ __groundwork_stack }}
-        tasks_from: parts
-        rolespec_validate: false
-      loop: "{{ __groundwork_inputs.stacks }}"
-      loop_control:
-        loop_var: __groundwork_stack
-        extended: true
-      vars:
-        __groundwork_pass: apply
+- name: Create and update
+  ansible.builtin.include_role:
+    name: groundwork.platform.{{ __groundwork_stack }}
+    tasks_from: parts
+    rolespec_validate: false
+  loop: "{{ __groundwork_plan.passes.apply | default([]) }}"
+  loop_control:
+    loop_var: __groundwork_stack
+    extended: true
+  vars:
+    __groundwork_pass: apply
 
-    - name: Prune
-      when: __groundwork_plan.deletes > 0
-      ansible.builtin.include_role:
-        name: groundwork.platform.{{ __groundwork_stack }}
-        tasks_from: parts
-        rolespec_validate: false
-      loop: "{{ __groundwork_inputs.stacks | reverse }}"
-      loop_control:
-        loop_var: __groundwork_stack
-        extended: true
-      vars:
-        __groundwork_pass: prune
+- name: Prune
+  ansible.builtin.include_role:
+    name: groundwork.platform.{{ __groundwork_stack }}
+    tasks_from: parts
+    rolespec_validate: false
+  loop: "{{ __groundwork_plan.passes.prune | default([]) }}"
+  loop_control:
+    loop_var: __groundwork_stack
+    extended: true
+  vars:
+    __groundwork_pass: prune
 
 - name: Hand over the outputs
   ansible.builtin.include_role:

@@ -13,7 +13,7 @@ __groundwork_kube_options: >-
 __groundwork_due: "{{ __groundwork_plan.due[__groundwork_stack][__groundwork_pass] }}"
 
 # The stacks that run, and those that are only looked up for them.
-__groundwork_planned: "{{ __groundwork_inputs.settings | list }}"
+__groundwork_planned: "{{ __groundwork_inputs.settings | list if __groundwork_inputs.stacks else [] }}"
 
 # The cluster that the stacks after aws_eks talk to.
 __groundwork_cluster: >-

@@ -35,6 +35,7 @@
         options:
           oci_tags: {shared_tag: "{{ oci_tags_wanted.shared_tag | default(none) }}"}
           oci_iam: {tenancy_policies: []}
+          oci_dns: {private: "{{ __oci_openshift_settings.enable_private_dns | default(false) }}"}
         replies: ""
       register: __oci_openshift_ahead
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from ...errors import GroundworkError
@@ -9,6 +10,8 @@ from ...operation import Operation, Params, Result, Runtime, option
 from ...reconcile.discover import discover
 from ...reconcile.parallel import side_by_side
 from ..cloud import Cloud
+from ..kinds.resolver import Resolver
+from ..kinds.vcn import Vcn
 from ..part import COMMON_OPTIONS
 from ..replies import Replies
 from . import dns, iam, image, instance_pools, load_balancers, network, tags
@@ -34,13 +37,22 @@ def read_ahead(params: Params, runtime: Runtime) -> Result:
         unset = dict.fromkeys(MODULES[name].OPTIONS)
         own = unset | params["options"].get(name, {})
         cloud = Cloud(own | params | {"part": key, "state": "absent", "phase": "plan"}, runtime, record=replies)
-        discover(cloud.scope, MODULES[name].build(cloud).kinds, [], [])
+        part = MODULES[name].build(cloud)
+        reads: list[Callable[[], object]] = [partial(discover, cloud.scope, part.kinds, [], []), part.find_hosts]
+        side_by_side([*reads, partial(_resolvers, cloud)] if own.get("private") else reads)
         return cloud.signed_in
 
     if not runtime.scratch or not params["parts"]:
         return {"changed": False, "replies": "", "signed_in": Cloud(params, runtime).signed_in}
     signed_in, *_ = side_by_side(partial(read, name, key) for name, key in params["parts"].items())
     return {"changed": False, "replies": replies.save(runtime.scratch), "signed_in": signed_in}
+
+
+def _resolvers(cloud: Cloud) -> None:
+    """A private zone is told from its namesakes by the view of our VCN."""
+    for vcn in Vcn(cloud).find(None):
+        if vcn.owner == cloud.scope.owner:
+            Resolver(cloud, vcn.id).look()
 
 
 OPERATION = Operation(
