@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from tests.bench.measure import Side
+from tests.bench.measure import Side, verdict
 from tests.lab.kube import CHARTS, KubeLab
 from tests.playbooks import NEWEST, ROOT, ClusterProject
 
@@ -56,36 +56,61 @@ def tofu(project, names):
     ]
 
 
-def one_round(project, names, contender):
-    """Wall and CPU seconds of an install on an empty cluster, and of the run after it."""
+CONTENDERS = {"site.yml": ours, "helm loop": loop, "OpenTofu": tofu}
+
+
+def one_round(project, names, contender, measure):
+    """The measures of an install on an empty cluster, and of the run after it."""
     install, again = contender(project, names)
     project.lab.reset()
-    first = install.time()[:2]
+    project.lab.forget_requests()
+    first = measure(install, project.lab)
     made = project.lab.get("/api/v1/namespaces/default/secrets?labelSelector=status%3Ddeployed")["items"]
     assert len(made) == len(names), f"{install.name} did not install them all"
     project.lab.forget_requests()
-    second = again.time()[:2]
+    second = measure(again, project.lab)
     assert project.lab.writes() == [], f"{again.name} had something to do"
     return {"install": first, "nothing to do": second}
 
 
+def times(side, cluster):
+    return *side.time()[:2], len(cluster.requests())
+
+
+def peak(side, cluster):
+    return side.megabytes()
+
+
 def compare(rounds):
     """Prints the table, and returns whether the goals hold."""
-    met, contenders = True, (ours, loop, tofu)
-    print(f"Helm releases, medians of {rounds} rounds: wall s (CPU s)")
-    print(f"{'':18} {'site.yml':>14} {'helm loop':>14} {'OpenTofu':>14} {'of loop':>8} {'of tofu':>8} {'peak MB':>8}")
+    goals = {}
+    print(f"Helm releases, medians of {rounds} rounds, and one round of the loop. Ratios are ours to that peer's")
+    print(f"{'':28} {'wall s':>7} {'CPU s':>6} {'requests':>9} {'peak MB':>8}   ratios")
     with tempfile.TemporaryDirectory() as directory, KubeLab(Path(directory) / "lab") as cluster:
         project = ClusterProject(cluster, Path(directory) / "project")
         for count in (10, 100):
             names = [f"release-{number}" for number in range(count)]
-            samples = [[one_round(project, names, contender) for contender in contenders] for _ in range(rounds)]
-            cluster.reset()
-            for (work, goal), side in zip(GOALS.items(), ours(project, names), strict=True):
-                by_contender = [[run[work] for run in runs] for runs in zip(*samples, strict=True)]
-                medians = [[*map(statistics.median, zip(*runs, strict=True))] for runs in by_contender]
-                ratios, megabytes = [medians[0][0] / other[0] for other in medians[1:]], side.megabytes()
-                cells = "".join(f"{f'{wall:.1f} ({cpu:.1f})':>15}" for wall, cpu in medians)
-                print(f"{count:3} {work:14}{cells} {ratios[0]:8.2f} {ratios[1]:8.2f} {megabytes:8.0f}", flush=True)
-                met &= ratios[0] <= goal and megabytes < MAX_MEGABYTES
-    print(f"At most 1/3 and 1/4 of the loop's time, and under {MAX_MEGABYTES} MB: {'yes' if met else 'NO'}")
-    return met
+            samples = {name: [] for name in CONTENDERS}
+            for number in range(rounds):
+                for name, contender in CONTENDERS.items():
+                    if number == 0 or contender is not loop:
+                        samples[name].append(one_round(project, names, contender, times))
+            # The loop holds one release at a time.
+            peaks = {
+                name: one_round(project, names[:2] if contender is loop else names, contender, peak)
+                for name, contender in CONTENDERS.items()
+            }
+            for work, share in GOALS.items():
+                rows = {
+                    name: [*map(statistics.median, zip(*(run[work] for run in runs), strict=True)), peaks[name][work]]
+                    for name, runs in samples.items()
+                }
+                mine = rows["site.yml"]
+                for name, row in rows.items():
+                    ratios = " ".join(f"{one / other:5.2f}" for one, other in zip(mine, row, strict=True))
+                    cells = "{:7.1f} {:6.1f} {:9.0f} {:8.0f}".format(*row)
+                    print(f"{count:3} {work:14}{name:10} {cells}  {ratios}", flush=True)
+                goals[f"{count}, {work}: at most {share:.2f} of the loop"] = mine[0] <= share * rows["helm loop"][0]
+                goals[f"{count}, {work}: under {MAX_MEGABYTES} MB"] = mine[3] < MAX_MEGABYTES
+        goals["100, nothing to do: no slower than tofu plan"] = mine[0] <= rows["OpenTofu"][0]
+    return verdict(goals)

@@ -10,6 +10,9 @@ from pathlib import Path
 
 import psutil
 
+LATENCY = 0.1
+MAX_OF_A_PLAN = 0.6
+
 
 @dataclass
 class Side:
@@ -44,24 +47,32 @@ class Side:
         return peak / 1e6
 
 
-def beside_plan(both, labs, rounds, max_megabytes):
-    """Times ours and `tofu plan` on built stacks. Prints the table, and returns whether the goals hold."""
-    met = True
-    print(f"Nothing to do, medians of {rounds} rounds")
-    print(f"{'latency':>8} {'':10} {'wall s':>7} {'CPU s':>6} {'requests':>9} {'peak MB':>8}")
-    for latency in (0, 0.1):
-        for lab in labs:
-            lab.configure(latency=latency)
-        samples = [[side.time() for side in both] for _ in range(rounds)]
-        rows = [
-            [*map(statistics.median, zip(*runs, strict=True)), side.megabytes()]
-            for side, *runs in zip(both, *samples, strict=True)
-        ]
-        for side, (wall, cpu, requests, megabytes) in zip(both, rows, strict=True):
-            print(f"{latency * 1000:5.0f} ms {side.name:10} {wall:7.2f} {cpu:6.2f} {requests:9.0f} {megabytes:8.0f}")
-        assert not any(lab.writes() for lab in labs)
-        wall, cpu, requests, megabytes = (ours / theirs for ours, theirs in zip(*rows, strict=True))
-        print(f"{'':8} {'ratio':10} {wall:7.2f} {cpu:6.2f} {requests:9.2f} {megabytes:8.2f}")
-        met &= wall <= 1 and rows[0][3] < max_megabytes
-    print(f"No slower than tofu plan, and under {max_megabytes} MB: {'yes' if met else 'NO'}")
-    return met
+def verdict(goals):
+    for goal, met in goals.items():
+        print(f"{goal}: {'yes' if met else 'NO'}")
+    return all(goals.values())
+
+
+def beside_plan(sides, labs, rounds, max_megabytes):
+    """Times ours, `tofu plan` and any more on built stacks. Prints the table, and returns whether the goals hold."""
+    print(f"Nothing to do, {LATENCY * 1000:.0f} ms a request, medians of {rounds} rounds")
+    print(f"{'':10} {'wall s':>7} {'CPU s':>6} {'requests':>9} {'peak MB':>8}   ratios to tofu plan")
+    for lab in labs:
+        lab.configure(latency=LATENCY)
+    samples = [[side.time() for side in sides] for _ in range(rounds)]
+    rows = [
+        [*map(statistics.median, zip(*runs, strict=True)), side.megabytes()]
+        for side, *runs in zip(sides, *samples, strict=True)
+    ]
+    assert not any(lab.writes() for lab in labs)
+    ours, theirs = rows[:2]
+    for side, row in zip(sides, rows, strict=True):
+        ratios = " ".join(f"{mine / peer:5.2f}" for mine, peer in zip(row, theirs, strict=True))
+        print("{:10} {:7.2f} {:6.2f} {:9.0f} {:8.0f}  ".format(side.name, *row), ratios)
+    return verdict(
+        {
+            f"At most {MAX_OF_A_PLAN} of tofu plan": ours[0] <= MAX_OF_A_PLAN * theirs[0],
+            "No more requests": ours[2] <= theirs[2],
+            f"Under {max_megabytes} MB": ours[3] < max_megabytes,
+        }
+    )
