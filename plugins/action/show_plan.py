@@ -49,16 +49,11 @@ class ActionModule(ControllerAction):
             Journal(self.host).note_plan(plan, run["approved_file"])
         self._judge(plan, run)
         deletes = sum(entry["action"] in ("delete", "forget") for entry in changes)
-        acts = not (is_check or task_vars.get("ansible_check_mode"))
         return (self.for_awx(ARTIFACT, pack(plan)) if passes_plan else {}) | {
             # In a real run it is the later passes that change things.
             "changed": bool(changes and is_check),
             "changes": {stack: one["changes"] for stack, one in plan["stacks"].items()},
             "due": {stack: _parts_by_phase(one["changes"]) for stack, one in plan["stacks"].items()},
-            "passes": {
-                "apply": args["stacks"] if len(changes) > deletes and acts else [],
-                "prune": args["stacks"][::-1] if deletes and acts else [],
-            },
             "writes": len(changes) - deletes,
             "deletes": deletes,
         }

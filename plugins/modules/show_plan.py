@@ -58,10 +58,6 @@ due:
   description: For each stack, the parts that have changes in the phase C(apply), and in C(prune).
   type: dict
   returned: success
-passes:
-  description: The stacks to run, in order, for the phase C(apply) and for C(prune). Empty in check mode.
-  type: dict
-  returned: success
 writes:
   description: How many creates and updates there are.
   type: int

@@ -22,11 +22,12 @@
   register: __groundwork_plan
 
 - name: Create and update
+  when: not ansible_check_mode and __groundwork_plan.writes | default(0) > 0
   ansible.builtin.include_role:
     name: groundwork.platform.{{ __groundwork_stack }}
     tasks_from: parts
     rolespec_validate: false
-  loop: "{{ __groundwork_plan.passes.apply | default([]) }}"
+  loop: "{{ __groundwork_inputs.stacks }}"
   loop_control:
     loop_var: __groundwork_stack
     extended: true
@@ -34,11 +35,12 @@
     __groundwork_pass: apply
 
 - name: Prune
+  when: not ansible_check_mode and __groundwork_plan.deletes | default(0) > 0
   ansible.builtin.include_role:
     name: groundwork.platform.{{ __groundwork_stack }}
     tasks_from: parts
     rolespec_validate: false
-  loop: "{{ __groundwork_plan.passes.prune | default([]) }}"
+  loop: "{{ __groundwork_inputs.stacks | reverse }}"
   loop_control:
     loop_var: __groundwork_stack
     extended: true
