@@ -13,7 +13,7 @@ from pathlib import Path
 
 from .errors import GroundworkError
 
-# The oldest that works, and the first that does not. A test holds these to requirements.txt and galaxy.yml.
+# The oldest that is tested, and the first that does not work. A test holds these to requirements.txt and galaxy.yml.
 PACKAGES = {
     "ansible-core": ("2.19.1", None),
     "bcrypt": ("4", None),
@@ -25,6 +25,8 @@ PACKAGES = {
     "PySocks": ("1.7.1", None),
     "python-hcl2": ("8.1", "9"),
 }
+# Before these, our code can't even be imported. Any other old version may do all that its user asks, so it only warns.
+IMPORTS_FROM = {"ansible-core": "2.19", "pydantic": "2.7", "python-hcl2": "8.1"}
 # The first client that uses PySocks.
 KUBERNETES_WITH_SOCKS = "37"
 COLLECTIONS = {"amazon.aws": "10.0.0", "community.hashi_vault": "7.0.0"}
@@ -52,11 +54,27 @@ def program(name: str, called: str | None = None) -> str:
 
 
 def lack_of(name: str, *, imports: bool = True) -> str:
-    """What is wrong with a package or collection, if anything, and the way out. It imports no SDK."""
+    """Why a package or collection can't be used, if so, and the way out. It imports no SDK."""
     if name in COLLECTIONS:
         return _lack_of_collection(name, imports=imports)
-    lack = _lack_of_package(name, *PACKAGES[name], imports=imports)
-    return lack or (_lack_of_package("kubernetes", KUBERNETES_WITH_SOCKS, None) if name == "PySocks" else "")
+    if (lack := _lack_of_package(name, imports=imports)) or name != "PySocks":
+        return lack
+    return "".join(too_old_for("a SOCKS proxy", "kubernetes", KUBERNETES_WITH_SOCKS))
+
+
+def doubt_about(name: str) -> str:
+    """A warning for a package or collection that is older than we test."""
+    oldest = COLLECTIONS.get(name) or PACKAGES[name][0]
+    if not _before(found := version_of(name), oldest):
+        return ""
+    return f"{name} {found} is older than {oldest}, the oldest that is tested. Upgrade it with: {_upgrade(name)}"
+
+
+def too_old_for(feature: str, package: str, first: str, *, part: str | None = None) -> list[str]:
+    """The objection to a call that the package has only from `first` on. Its `part` may be at another version."""
+    if not _before(found := version_of(part or package), first):
+        return []
+    return [f"{feature} needs {part or package} {first}, and this is {found}. Upgrade with: {_upgrade(package, first)}"]
 
 
 def version_of(name: str) -> str | None:
@@ -70,21 +88,39 @@ def version_of(name: str) -> str | None:
     return json.loads(manifest.read_bytes())["collection_info"]["version"] if manifest.is_file() else ""
 
 
-def _lack_of_package(name: str, oldest: str, first_bad: str | None, *, imports: bool = True) -> str:
-    wanted = shlex.quote(f"{name}>={oldest}" + (f",<{first_bad}" if first_bad else ""))
-    package, pip = f"The Python package {name}", f"{shlex.quote(sys.executable)} -m pip install"
+def _lack_of_package(name: str, *, imports: bool) -> str:
+    oldest, first_bad = PACKAGES[name]
+    package = f"The Python package {name}"
     if not (found := version_of(name)):
-        return f"{package} is missing. Install it with: {pip} {wanted if first_bad else name}"
-    if _numbers(found) < _numbers(oldest) or (first_bad and _numbers(found) >= _numbers(first_bad)):
-        return f"{package} {found} is not supported. Replace it with: {pip} {wanted}"
-    return "" if imports else f"{package} can't be imported. Mend it with: {pip} {name} --force-reinstall"
+        return f"{package} is missing. Install it with: {_upgrade(name) if first_bad else _pip(name)}"
+    too_old = _before(found, IMPORTS_FROM.get(name, "0") if imports else oldest)
+    if too_old or (first_bad and not _before(found, first_bad)):
+        return f"{package} {found} is not supported. Replace it with: {_upgrade(name)}"
+    return "" if imports else f"{package} can't be imported. Mend it with: {_pip(name)} --force-reinstall"
 
 
 def _lack_of_collection(name: str, *, imports: bool) -> str:
-    found, install = version_of(name), f"ansible-galaxy collection install {name}"
-    if found and _numbers(found) < _numbers(COLLECTIONS[name]):
-        return f"The collection {name} {found} is too old. Upgrade it with: {install} --upgrade"
-    return "" if imports and found is not None else f"The collection {name} is missing. Install it with: {install}"
+    found = version_of(name)
+    if imports and found is not None:
+        return ""
+    if _before(found, COLLECTIONS[name]):
+        return f"The collection {name} {found} is too old. Upgrade it with: {_upgrade(name)}"
+    return f"The collection {name} is missing. Install it with: ansible-galaxy collection install {name}"
+
+
+def _upgrade(name: str, at_least: str = "0") -> str:
+    if name in COLLECTIONS:
+        return f"ansible-galaxy collection install {name} --upgrade"
+    oldest, first_bad = PACKAGES[name]
+    return _pip(f"{name}>={max(oldest, at_least, key=_numbers)}" + (f",<{first_bad}" if first_bad else ""))
+
+
+def _pip(requirement: str) -> str:
+    return shlex.join([sys.executable, "-m", "pip", "install", requirement])
+
+
+def _before(found: str | None, version: str) -> bool:
+    return bool(found and _numbers(found) < _numbers(version))
 
 
 def _numbers(version: str) -> tuple[int, ...]:

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ansible import constants
+from ansible.utils.display import Display
 
 from ..module_utils import needs
 from ..module_utils.errors import GroundworkError, bulleted
 from ..module_utils.handover import taken
 from ..module_utils.operation import Runtime
+from .libraries import BASICS
 
 Json = Mapping[str, Any]
 AWS = ("boto3", "amazon.aws")
@@ -30,7 +32,10 @@ def tunnels(run: Json) -> bool:
 
 def require_prerequisites(host: str, stacks: Json, run: Json) -> None:
     """The plan asks for helm, flux and git itself, and only if it has a use for them."""
-    lacks = [lack for name in libraries_for(stacks, run) if (lack := needs.lack_of(name))]
+    names = libraries_for(stacks, run)
+    for doubt in filter(None, map(needs.doubt_about, [*BASICS, *names])):
+        Display().warning(doubt)
+    lacks = [lack for name in names if (lack := needs.lack_of(name))]
     try:
         if tunnels(run):
             needs.program("ssh")

@@ -1,4 +1,4 @@
-"""What is missing or too old gives its install command, before any write."""
+"""What is missing or too old gives its install command, before any write. What is merely old gives a warning."""
 
 import json
 import re
@@ -15,16 +15,17 @@ from tests.playbooks import ROOT
 
 SOCKS = {"groundwork_kube_proxy": "socks5://{{ nobody }}"}
 JUMP = {"groundwork_kube_proxy": "jump", "aws_eks_create_jump_vm": True}
-# For each, a host of the demo that needs it, and a real release that is too old. The cluster of eks is never built.
+# For each, a host of the demo that needs it, and any real release that is too old.
+# The cluster of eks is never built.
 PACKAGES = [
     ("ansible-core", "addons", {}, "2.18.9"),
-    ("bcrypt", "eks", {"ipa_runtime_scanner_enabled": True}, "3.2.2"),
-    ("boto3", "eks", {}, "1.34.0"),
-    ("hvac", "eks", {}, "1.2.1"),
-    ("kubernetes", "eks", {}, "28.1.0"),
-    ("oci", "openshift", {}, "2.150.0"),
+    ("bcrypt", "eks", {"ipa_runtime_scanner_enabled": True}, None),
+    ("boto3", "eks", {}, None),
+    ("hvac", "eks", {}, None),
+    ("kubernetes", "eks", {}, None),
+    ("oci", "openshift", {}, None),
     ("pydantic", "addons", {}, "1.10.22"),
-    ("PySocks", "eks", SOCKS, "1.7.0"),
+    ("PySocks", "eks", SOCKS, None),
     ("python-hcl2", "openshift", {}, "4.3.5"),
 ]
 
@@ -73,6 +74,11 @@ def assert_told(user, host, *words, doctor=True):
         assert "Unexpected" not in output
 
 
+def assert_warned(user, host, warning):
+    for run in (user.only_reads("site", "--check", f"--limit={host}"), user.only_reads("doctor", f"--limit={host}")):
+        assert warning in " ".join(run.output.split())
+
+
 def module_task(user, name, **options):
     task = {f"groundwork.platform.{name}": {"owner": "mine", "part": "mine", **options}}
     play = {"hosts": "localhost", "gather_facts": False, "tasks": [task | {"when": False}, task]}
@@ -85,13 +91,54 @@ def test_a_package(user, package, host, inputs, old):
     add(user, host, **inputs)
     pip = f"{user.bin_dir}/python -m pip install"
     try:
-        user.pip("install", f"{package}=={old}")
-        assert_told(user, host, f"{package} {old} is not supported", f"{pip} '{package}>=")
+        if old:
+            user.pip("install", f"{package}=={old}")
+            assert_told(user, host, f"{package} {old} is not supported", f"{pip} '{package}>=")
         if package != "ansible-core":
             user.pip("uninstall", package)
             assert_told(user, host, f"The Python package {package} is missing", pip)
     finally:
         user.install(package)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("package", "old", "host"),
+    [("ansible-core", "2.19.0", "addons"), ("pydantic", "2.7.4", "addons"), ("kubernetes", "30.1.0", "addons")],
+)
+def test_a_package_that_is_older_than_we_test_only_warns(user, package, old, host):
+    try:
+        user.pip("install", f"{package}=={old}")
+        assert_warned(user, host, f"{package} {old} is older than")
+    finally:
+        user.install(package)
+
+
+@pytest.mark.exhaustive
+def test_an_old_sdk_of_oci_keeps_a_cluster_and_is_refused_only_a_new_zone(empty_lab, tmp_path):
+    user = NewUser(tmp_path / "home", empty_lab, "oldest")
+    user.install(*readme_packages("oci_openshift"))
+    user.install_collection("tarball")
+    user.pip("install", "oci==2.150.0")
+    assert_told(user, "openshift", "making it needs oci 2.167.3, and this is 2.150.0", doctor=False)
+    user.install("oci")
+    user.play("site", "--limit=openshift")
+    user.pip("install", "oci==2.150.0")
+    run = user.only_reads("site", "--limit=openshift")
+    assert (run.changed, "oci 2.150.0 is older than" in run.output) == (0, True)
+
+
+@pytest.mark.exhaustive
+def test_an_old_sdk_of_aws_is_refused_only_the_calls_that_it_lacks(user):
+    try:
+        user.pip("install", "boto3==1.38.23", "botocore==1.38.23")
+        add(user, "eks", aws_eks_cluster_deletion_protection=True)
+        said = ("with its tags needs botocore 1.39.2", "deletion_protection needs botocore 1.40.3")
+        assert_told(user, "eks", *said, doctor=False)
+        user.write("inventory/hosts.yml", {"aws_eks": {"hosts": {"plain": {"aws_eks_tfvars": "host_vars/eks.tfvars"}}}})
+        assert_warned(user, "plain", "boto3 1.38.23 is older than")
+    finally:
+        user.install("boto3")
 
 
 @pytest.mark.exhaustive
@@ -115,7 +162,10 @@ def test_a_collection(user, name):
         manifest = json.loads((place / "MANIFEST.json").read_text())
         manifest["collection_info"]["version"] = "6.2.0"
         user.write(place / "MANIFEST.json", json.dumps(manifest))
-        assert_told(user, "eks", f"{name} 6.2.0 is too old", f"ansible-galaxy collection install {name} --upgrade")
+        assert_warned(user, "eks", f"{name} 6.2.0 is older than")
+        shutil.rmtree(place / "plugins/module_utils")
+        upgrade = f"ansible-galaxy collection install {name} --upgrade"
+        assert_told(user, "eks", f"{name} 6.2.0 is too old", upgrade, doctor=False)
 
 
 @pytest.mark.exhaustive

@@ -62,4 +62,4 @@ class Findings:
 def _library(name: str) -> str:
     if lack := needs.lack_of(name):
         raise GroundworkError(lack)
-    return needs.version_of(name) or "a clone"
+    return needs.doubt_about(name) or needs.version_of(name) or "a clone"

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...errors import GroundworkError
+from ...needs import too_old_for
 from ...reconcile.model import Fields, Found, Want
 from ...reconcile.values import UNKNOWN
 from ..errors import AwsError
@@ -91,6 +92,8 @@ class Bucket(Indexed):
         }
 
     def objections_to_creating(self, want: Want) -> list[str]:
+        if old := too_old_for("making it with its tags", "boto3", "1.39.2", part="botocore"):
+            return old
         if UNKNOWN in want.name:
             return []
         if not _NAME.fullmatch(want.name):

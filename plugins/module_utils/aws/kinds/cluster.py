@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from ... import marks
+from ...needs import too_old_for
 from ...reconcile.model import Fields, Found, Want
 from ...reconcile.parallel import side_by_side
 from ..cloud import Cloud
@@ -87,10 +88,12 @@ class Cluster(EksResource):
         }
 
     def objections_to_creating(self, want: Want) -> list[str]:
-        return self._not_on_offer(want.fields["version"])
+        return self._not_on_offer(want.fields["version"]) + _lack_of_protection(want.fields)
 
     def objections_to_changing(self, have: Found, wanted: Fields, changed: Fields) -> list[str]:
         objections = self._objections_to_upgrading(have, wanted["version"]) if "version" in changed else []
+        if "deletion_protection" in changed:
+            objections += _lack_of_protection(wanted)
         if "subnets" in changed and "zones" in wanted:
             subnets = self.cloud.items("ec2", "describe_subnets", "Subnets", SubnetIds=changed["subnets"])
             if (zones := sorted({one["AvailabilityZone"] for one in subnets})) != sorted(set(wanted["zones"])):
@@ -221,3 +224,8 @@ def _logging(fields: Fields) -> Fields:
 def goes_with_its_cluster(found: Found) -> bool:
     cluster = found.parent
     return bool(cluster and isinstance(cluster.kind, Cluster) and cluster.id in cluster.kind.going)
+
+
+def _lack_of_protection(wanted: Fields) -> list[str]:
+    asked = wanted.get("deletion_protection") is not None
+    return too_old_for("deletion_protection", "boto3", "1.40.3", part="botocore") if asked else []

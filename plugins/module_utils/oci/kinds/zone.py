@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...needs import too_old_for
 from ...reconcile.model import Change, Fields, Found, Want
 from ...reconcile.parallel import side_by_side
 from ..cloud import Cloud
@@ -61,7 +62,7 @@ class Zone(Resource):
 
     def objections(self, change: Change) -> list[str]:
         if change.action != "delete" or not change.have:
-            return super().objections(change) + self._rivals(change)
+            return super().objections(change) + self._rivals(change) + _lack_of_retry_token(change)
         owners = sorted(change.have.data.get("recordOwners", set()) - {self.cloud.scope.owner})
         return [f"it still holds records of {', '.join(owners)}. Destroy or move those first"] if owners else []
 
@@ -72,3 +73,7 @@ class Zone(Resource):
         claim = f"{self.label} {change.want.name.lower()} in {self.cloud.compartment}"
         rival = self.cloud.runtime.rival(self.cloud.scope.owner, claim)
         return [f"{rival} is about to make it too. Give each its own, or share an existing zone"] if rival else []
+
+
+def _lack_of_retry_token(change: Change) -> list[str]:
+    return too_old_for("making it", "oci", "2.167.3") if change.action == "create" else []
