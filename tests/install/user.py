@@ -108,12 +108,11 @@ class NewUser(User):
             there.symlink_to(ROOT.joinpath(".tools/collections/ansible_collections", *name.split(".")))
         if source == "tarball":
             self.run("ansible-galaxy", "collection", "build", ROOT)
-            (what,) = self.home.glob("*.tar.gz")
+            self.run("ansible-galaxy", "collection", "install", "--offline", *self.home.glob("*.tar.gz"))
         else:
-            line = re.search(r"(?m)^ansible-galaxy collection install \S+", (ROOT / "README.md").read_text())[0]
-            what = shlex.split(line)[-1].replace("$PWD", str(self._clone()))
-            assert what.startswith("git+file:///")
-        self.run("ansible-galaxy", "collection", "install", "--offline", what)
+            # As typed, and in the clone, whose ansible.cfg must not draw the collection into it.
+            line = re.search(r"\| a clone.*`(.+)` \|", (ROOT / "docs/install.md").read_text())[1]
+            self.run(self.programs / "sh", "-c", line.replace(" install ", " install --offline "), cwd=self._clone())
         installed = self.collections / "groundwork/platform"
         shutil.rmtree(self.home / "inventory")
         shutil.copytree(installed / "inventories/demo", self.home / "inventory")
@@ -127,4 +126,5 @@ class NewUser(User):
         subprocess.run(["git", "init", "--initial-branch=main", clone], **quiet)
         subprocess.run([*git, f"--work-tree={ROOT}", "add", "--all"], cwd=ROOT, **quiet)
         subprocess.run([*git, f"--work-tree={ROOT}", "commit", "--message=All"], **quiet)
+        subprocess.run([*git, f"--work-tree={clone}", "reset", "--hard"], **quiet)
         return clone
