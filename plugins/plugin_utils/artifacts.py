@@ -57,7 +57,8 @@ class Artifacts(HostFolder):
         self._owners_file = self._folder / f"{stack}.owners"
 
     def owners(self) -> list[str]:
-        return self._owners_file.read_text(errors="replace").split() if self._owners_file.is_file() else []
+        # Path.is_file would raise for another user's folder.
+        return self._owners_file.read_text(errors="replace").split() if os.path.isfile(self._owners_file) else []
 
     def save(self, owner: str, outputs: dict[str, Any]) -> None:
         self._write(self.outputs_file, json.dumps(outputs, indent=2) + "\n")

@@ -174,6 +174,13 @@ def test_a_destroy_in_the_wrong_compartment_deletes_nothing(built, lab):
     assert lab.writes() == []
 
 
+def test_a_copy_of_a_built_host_is_refused_though_it_runs_alone(built, lab):
+    built.site()
+    built.set("copy", **INPUTS | {"compute_count": 5})
+    assert "copy and cluster are both" in built.site("--limit", "copy", fails=True).text
+    assert lab.writes() == []
+
+
 def test_two_hosts_that_are_one_cluster_are_refused(built, lab):
     built.set("twin", **INPUTS)
     assert "are both oci_openshift/us-phoenix-1/demo" in built.refused()

@@ -72,7 +72,7 @@ class Host:
             self.warnings += [f"{name}: {warning}" for warning in settings.warnings()]
             self._check_collections(name, settings, has_module)
             if run and (built or not has_own_cluster):
-                self._check_rivals(name, claim_of(name, settings, run, built), run)
+                self._check_rivals(name, settings.owner, claim_of(name, settings, run, built), run)
                 self._check_places(name, settings, run)
                 self._check_artifacts(Artifacts(run.artifacts_dir, self.name, name), settings.owner)
         kubeconfig = self._kubeconfig(run, in_cluster) if run and not has_own_cluster else None
@@ -197,11 +197,11 @@ class Host:
                 install = f"ansible-galaxy collection install {collection}"
                 self._problems.append(f"{stack}_{name} needs {collection}. Install it with: {install}")
 
-    def _check_rivals(self, stack: str, claim: str, run: RunSettings) -> None:
+    def _check_rivals(self, stack: str, owner: str, claim: str, run: RunSettings) -> None:
         rival = (
             rival_among(self._spared(stack, run), stack, claim)
             if self._destroy
-            else rival_in_this_run(self.name, claim)
+            else rival_among(self._builders(stack, owner, run), stack, claim) or rival_in_this_run(self.name, claim)
         )
         if rival:
             self._problems.append(f"{self.name} and {rival} are both {claim}. Each host needs its own")
@@ -220,6 +220,16 @@ class Host:
     def _spared(self, stack: str, run: RunSettings) -> Iterator[tuple[str, Gatherer]]:
         for host in self._variables["groups"].get(stack, []):
             if host not in (self.name, *run.confirm_destroy):
+                yield host, Gatherer(self._variables["hostvars"][host], self._templar)
+
+    def _builders(self, stack: str, owner: str, run: RunSettings) -> Iterator[tuple[str, Gatherer]]:
+        """Who has built what this host is new to. A copy of their inputs may come first in the run, or run alone."""
+
+        def has_built(host: str) -> bool:
+            return owner in Artifacts(run.artifacts_dir, host, stack).owners()
+
+        if not (STACKS[stack].in_cluster or has_built(self.name)):
+            for host in filter(has_built, self._variables["groups"].get(stack, [])):
                 yield host, Gatherer(self._variables["hostvars"][host], self._templar)
 
     def _check_artifacts(self, artifacts: Artifacts, owner: str) -> None:
