@@ -58,7 +58,7 @@ class Artifacts(HostFolder):
 
     def owners(self) -> list[str]:
         # Path.is_file would raise for another user's folder.
-        return self._owners_file.read_text(errors="replace").split() if os.path.isfile(self._owners_file) else []
+        return self._owners_file.read_text(errors="replace").split() if os.access(self._owners_file, os.R_OK) else []
 
     def save(self, owner: str, outputs: dict[str, Any]) -> None:
         self._write(self.outputs_file, json.dumps(outputs, indent=2) + "\n")
