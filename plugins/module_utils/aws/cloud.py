@@ -10,18 +10,19 @@ from typing import Any, TypeVar
 
 from ..errors import GroundworkError
 from ..operation import Params, Runtime
+from ..pacing import AT_ONCE, Pace, pace_of
 from ..reconcile.model import Fields, Scope
 from ..reconcile.parallel import Once
 from ..redaction import Redactor
 from ..waiting import NotYet, Waiter
 from .auth import ATTEMPTS, SignIn
-from .errors import AwsError, Cause, explained
+from .errors import AwsError, Cause, explained, is_throttle
 from .sdk import botocore
 from .utilities import transformation
 
 T = TypeVar("T")
 
-# A change is mostly a wait, so many can be under way at little cost.
+# A change is mostly a wait, so many can be under way at little cost. Their requests are paced.
 THREADS = 64
 # How long AWS may take to know of something new everywhere.
 LAG_SECONDS = 120
@@ -106,7 +107,7 @@ class Cloud:
     def items(self, service: str, operation: str, key: str, /, **arguments: Any) -> list[Any]:
         """From all pages. Empty if AWS says that what the call names is not there."""
         try:
-            with self._explaining(service, operation):
+            with self._explaining(service, operation), self._pace(service).slot:
                 client = self._client(service, ATTEMPTS)
                 if not client.can_paginate(operation):
                     return getattr(client, operation)(**arguments).get(key) or []
@@ -148,18 +149,29 @@ class Cloud:
         return self.wait(what, probe)
 
     def _send(self, service: str, operation: str, arguments: Fields, attempts: int) -> Fields:
-        with self._explaining(service, operation):
+        with self._explaining(service, operation), self._pace(service).slot:
             given = transformation.scrub_none_parameters(arguments)
             return getattr(self._client(service, attempts), operation)(**given)
 
     def _client(self, service: str, attempts: int) -> Any:
         def make() -> Any:
             retries = {"mode": "standard", "total_max_attempts": attempts}
-            client = self.sign_in.client(service, retries=retries, max_pool_connections=THREADS, connect_timeout=10)
-            client.meta.events.register("before-send", lambda **_: self.runtime.exit_if_abandoned())
+            client = self.sign_in.client(service, retries=retries, max_pool_connections=AT_ONCE, connect_timeout=10)
+            client.meta.events.register("before-send", before)
+            client.meta.events.register("response-received", after)
             return client
 
+        def before(**_: Any) -> None:
+            self._pace(service).wait_turn()
+            self.runtime.exit_if_abandoned()
+
+        def after(parsed_response: Fields | None, **_: Any) -> None:
+            self._pace(service).answered(throttled=is_throttle(parsed_response or {}))
+
         return self.remember((service, attempts), make)
+
+    def _pace(self, service: str) -> Pace:
+        return pace_of("aws", self.region, service)
 
     @contextmanager
     def _explaining(self, service: str, operation: str) -> Iterator[None]:

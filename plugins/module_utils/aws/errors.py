@@ -76,6 +76,10 @@ def explained(error: Any) -> tuple[str, str, Cause]:
     return reason, code, cause
 
 
+def is_throttle(reply: dict[str, Any]) -> bool:
+    return bool(_THROTTLED.search(reply.get("Error", {}).get("Code") or ""))
+
+
 def _lags(code: str, reason: str) -> bool:
     if code == "InvalidRequestException":
         # A secret that was deleted by force keeps its name for a moment.

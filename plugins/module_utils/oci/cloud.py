@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from ..errors import GroundworkError
 from ..operation import Params, Runtime
+from ..pacing import pace_of
 from ..reconcile.model import Scope
 from ..waiting import NotYet, Waiter
 from .auth import credentials
@@ -75,13 +76,17 @@ class Cloud:
     def once(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """One attempt. A write with no retry token goes through here, inside `retrying` and after a fresh look."""
         client = self._client(service)
-        self.runtime.exit_if_abandoned()
+        pace = pace_of("oci", self._config["region"], service)
         name, endpoint = call.title().replace("_", ""), re.sub(r"/\d{8}$", "", client.base_client.endpoint)
         if not call.startswith(READS):
             self._in_step_at = time.monotonic() + min(READ_LAG_SECONDS, self.params["wait_timeout"] / 2)
         try:
-            response = getattr(client, call)(*args, **kwargs)
+            with pace.slot:
+                pace.wait_turn()
+                self.runtime.exit_if_abandoned()
+                response = getattr(client, call)(*args, **kwargs)
         except oci.exceptions.ServiceError as error:
+            pace.answered(throttled=error.status == 429)
             # Without a code it is a proxy that speaks, of an endpoint that is down.
             self._answered |= bool(error.code)
             if error.status == 401 and self._has_new_token(client):
@@ -89,6 +94,7 @@ class Cloud:
             raise Refused(name, error) from error
         except OSError as error:
             raise Unreachable(name, endpoint, error) from error
+        pace.answered(throttled=False)
         if response.data and "json" not in response.headers.get("content-type", "json"):
             raise GroundworkError(
                 f"{endpoint} did not answer {name} with JSON. Is it OCI's address, or a proxy's page?"
