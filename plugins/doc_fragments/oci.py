@@ -55,7 +55,8 @@ options:
     type: dict
     default: {}
   wait:
-    description: V(false) only starts what is missing and needs no long wait first. Call again to finish.
+    description: V(false) only starts what is missing and needs no long wait first. With O(phase=prune),
+      it goes as far as starting the last slow deletions. Call again to finish.
     type: bool
     default: true
   wait_timeout:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from .. import marks
@@ -92,8 +92,13 @@ class Lifecycle(Kind, ABC):
 
     def could_be_ours(self, name: str) -> bool:
         """For kinds whose listing has no tags, so that each costs a call."""
-        imported = (id_.rpartition("/")[2] for id_ in self.imports.values())
-        return name.startswith(self.cloud.params["name_prefix"]) or name in imported
+        return name.startswith(self.cloud.params["name_prefix"]) or name in self._other_names
+
+    @cached_property
+    def _other_names(self) -> set[str]:
+        # What led the plan to one of another name, such as its database, may be gone by now.
+        planned = [entry.get("id") or "" for entry in self.cloud.params["planned"] or []]
+        return {id_.rpartition("/")[2] for id_ in (*self.imports.values(), *planned)}
 
     def imported_ids(self) -> set[str]:
         """Of this kind. Its listing knows only our tags and names."""
@@ -171,22 +176,23 @@ class Lifecycle(Kind, ABC):
 
         return self.cloud.wait(what, ready)
 
-    def delete(self, found: Found) -> None:
-        what = f"the deletion of {self.label} {found.name}"
-
+    def start_deletion(self, found: Found) -> None:
         def start() -> None:
             fresh = self.fresh(found)
             if fresh and fresh.state is not State.DYING:
                 self.send_delete(fresh)
 
+        self.cloud.patiently(f"the deletion of {self.label} {found.name}", start)
+
+    def delete(self, found: Found) -> None:
         def gone() -> None:
             if fresh := self.fresh(found):
                 if fresh.status.lower() == "delete_failed":
                     raise GroundworkError(f"it is {fresh.status}: {self.trouble(fresh.data)}")
                 raise NotYet(fresh.status or "still listed")
 
-        self.cloud.patiently(what, start)
-        self.cloud.wait(what, gone)
+        self.start_deletion(found)
+        self.cloud.wait(f"the deletion of {self.label} {found.name}", gone)
 
     def _is_there(self, data: Fields) -> bool:
         return self.status_of(data).lower() not in self.gone

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
-from itertools import pairwise
 
 from ..errors import GroundworkError
 from ..waiting import Waiter
-from .model import Change, Kind, State, Want
+from .deletion_order import deletion_needs
+from .model import Change, State, Want
 from .parallel import THREADS, in_order
 from .plan import Plan, needs_of
 from .twins import stand_alone
@@ -53,23 +52,17 @@ class Applier:
             below[key] = {one for need in graph[key] for one in ([by_key[need]] if need in by_key else below[need])}
         self._run({change: list(below[change.key]) for change in changes}, self._converge)
 
-    def prune(self, changes: Sequence[Change]) -> None:
-        users: dict[type[Kind] | None, list[Change]] = defaultdict(list)
-        ranks: dict[Kind, dict[int, list[Change]]] = defaultdict(lambda: defaultdict(list))
-        for change in changes:
-            assert change.have
-            ranks[change.kind][change.kind.rank(change.have)].append(change)
-            for used in (change.kind.parent, *change.kind.uses):
-                users[used].append(change)
-        needs = {change: list(users[type(change.kind)]) for change in changes}
-        for by_rank in ranks.values():
-            for lower, higher in pairwise(sorted(by_rank)):
-                for change in by_rank[lower]:
-                    needs[change] += by_rank[higher]
+    def prune(self, changes: Sequence[Change], *, wait: bool = True) -> None:
+        """Without `wait`, the deletions that no other waits for are only started."""
+        needs = deletion_needs(changes)
+        awaited = {need for first in needs.values() for need in first}
+        last = [] if wait else [change for change in changes if change not in awaited]
         deletions = [change for change in changes if change.action == "delete"]
         self._report(in_order(dict.fromkeys(deletions, ()), self._prepare_deletion))
         if not self.errors:
-            self._run(needs, self._delete)
+            self._run({change: first for change, first in needs.items() if change not in last}, self._delete)
+        if not self.errors:
+            self._run({change: [] for change in last}, self._start_deletion, "started to delete")
 
     def _run(self, needs: Mapping[Change, list[Change]], step: Callable[[Change], None], verb: str = "") -> None:
         def run(change: Change) -> None:
@@ -93,6 +86,10 @@ class Applier:
     def _prepare_deletion(self, change: Change) -> None:
         assert change.have
         change.kind.prepare_deletion(change.have)
+
+    def _start_deletion(self, change: Change) -> None:
+        assert change.have
+        change.kind.start_deletion(change.have)
 
     def _create(self, change: Change) -> None:
         # A failed or half-deleted predecessor may still hold the name.

@@ -152,6 +152,10 @@ class Kind(ABC):
     def delete(self, found: Found) -> None:
         """Delete it, or join a deletion that is under way, and wait until it is gone."""
 
+    def start_deletion(self, found: Found) -> None:
+        """The same, but it need not wait."""
+        self.delete(found)
+
     def release(self, found: Found) -> None:  # noqa: B027
         """Remove our marks and change nothing else. The owner's goes last, so that a killed run is finished."""
 
@@ -162,6 +166,10 @@ class Kind(ABC):
     def may_use(self, found: Found, other: Found) -> bool:
         """False only if it surely works without the other."""
         return isinstance(other.kind, self.uses) or (other.kind is self and self.rank(other) < self.rank(found))
+
+    def goes_before(self, found: Found, other: Found) -> bool:
+        """Whether the deletion of the other, which is of a kind in `uses`, must wait for this one's."""
+        return True
 
     def content(self, want: Want) -> Any:
         """All that it is to hold, for the seal by which an approved plan knows it."""

@@ -11,6 +11,7 @@ from ..operation import Params, Result, Runtime, option
 from ..waiting import Waiter
 from . import directions
 from .apply import Applier
+from .deletion_order import up_to_the_slow
 from .discover import discover
 from .model import Change, Found, Kind, Scope, Want
 from .parallel import THREADS
@@ -49,7 +50,10 @@ OPTIONS = {
     ),
     **directions.OPTIONS,
     "wait": option(
-        "bool", "V(false) only starts what is missing and needs no long wait first. Call again to finish.", default=True
+        "bool",
+        "V(false) only starts what is missing and needs no long wait first. With O(phase=prune), it goes as far as"
+        " starting the last slow deletions. Call again to finish.",
+        default=True,
     ),
     "wait_timeout": option("int", "Seconds that each wait may take.", default=1200),
 }
@@ -119,7 +123,7 @@ def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
     applier = Applier(plan, Waiter(params["wait_timeout"], runtime.progress), part.threads)
     (applier.converge if params["wait"] else applier.start)(writes)
     if not applier.errors:
-        applier.prune(deletes)
+        applier.prune(deletes, wait=params["wait"])
     result = _result(plan, applier.done)
     if applier.errors:
         done = {name: result[name] for name in ("changed", "changes")}
@@ -143,7 +147,8 @@ def _due(plan: Plan, phase: str, *, wait: bool) -> tuple[list[Change], list[Chan
     if phase == "prune":
         # Nothing goes before its successor is there.
         missing = {change.key for change in writes if change.action == "create"}
-        return [], [change for change in deletes if change.key not in missing]
+        deletes = [change for change in deletes if change.key not in missing]
+        return [], deletes if wait else up_to_the_slow(deletes)
     if not wait:
         return [change for change in writes if change.action == "create" or change.kind.quick], []
     return writes, deletes if phase == "all" else []

@@ -53,6 +53,18 @@ __aws_eks_build_with_ontap:
   - {role: aws_instances}
   - {role: eks_objects}
   - {role: aws_postgres}
+# The order of a destroy. The database goes beside the nodes, and all that nodes use goes beside the control plane.
+__aws_eks_destroy:
+  - {role: eks_addons}
+  - {role: eks_objects}
+  - {role: aws_postgres, wait: false}
+  - {role: eks_cluster, wait: false}
+  - {role: aws_instances}
+  - {role: aws_storage}
+  - {role: aws_postgres}
+  - {role: aws_network, wait: false}
+  - {role: eks_cluster}
+  - {role: aws_network}
 
 __aws_eks_steps:
   plan: "{{ __aws_eks_parts | dict2items(key_name='role') }}"
@@ -60,7 +72,9 @@ __aws_eks_steps:
     {{ (__aws_eks_build_with_ontap if __aws_eks_settings.backend == 'ontap' and not __aws_eks_tunnels else __aws_eks_build)
        | selectattr('role', 'in', __aws_eks_due + (['eks_cluster'] if __aws_eks_tunnels else [])) }}
   prune: >-
-    {{ (__aws_eks_prune_with_tunnel if __aws_eks_tunnels else __aws_eks_parts | dict2items(key_name='role') | reverse)
+    {{ (__aws_eks_prune_with_tunnel if __aws_eks_tunnels
+        else __aws_eks_destroy if __groundwork_state == 'absent'
+        else __aws_eks_parts | dict2items(key_name='role') | reverse)
        | selectattr('role', 'in', __aws_eks_due) }}
 # With a tunnel, the jump VM is there before anything goes into the cluster, and until the cluster is gone.
 # eks_cluster finds the VM, so it runs whatever changes.

@@ -96,6 +96,7 @@ def test_an_imported_database_is_found_without_its_entry(built):
     lab, rds = built.lab, built.lab.client("rds")
     subnets = [one["SubnetIdentifier"] for one in database(lab)["DBSubnetGroup"]["Subnets"]]
     rds.create_db_subnet_group(DBSubnetGroupName="legacy", DBSubnetGroupDescription="theirs", SubnetIds=subnets)
+    rds.create_db_parameter_group(DBParameterGroupName="legacy", DBParameterGroupFamily="postgres15", Description="x")
     size = {"DBInstanceClass": "db.m6idn.xlarge", "AllocatedStorage": 128}
     login = {"MasterUsername": "pgadmin", "MasterUserPassword": "their-password"}
     rds.create_db_instance(
@@ -103,10 +104,17 @@ def test_an_imported_database_is_found_without_its_entry(built):
         Engine="postgres",
         EngineVersion="15",
         DBSubnetGroupName="legacy",
+        DBParameterGroupName="legacy",
         **size,
         **login,
     )
-    built.beyond_the_policy = [f"rds:{call}" for call in ("AddTagsToResource", "ModifyDBInstance")]
+    calls = "AddTagsToResource ModifyDBInstance ModifyDBParameterGroup DeleteDBInstance DeleteDBSubnetGroup"
+    built.beyond_the_policy = [f"rds:{call}" for call in (*calls.split(), "DeleteDBParameterGroup")]
+    built.beyond_the_policy += ["secretsmanager:DescribeSecret"]
     built.set(postgres_servers={"default": {"kms_key_id": "alias/data"}, "old": {}})
-    built.site(**{"import": "postgres/old=legacy,postgres/old/subnets=legacy"})
+    built.site(**{"import": "postgres/old=legacy,postgres/old/subnets=legacy,postgres/old/parameters=legacy"})
     assert [line for line in built.check().plan if "postgres" in line] == []
+
+    # The destroy comes back for the groups when the database, which led to them, is gone.
+    built.destroy()
+    assert rds.describe_db_subnet_groups()["DBSubnetGroups"] == []

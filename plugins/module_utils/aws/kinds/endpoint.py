@@ -33,6 +33,10 @@ class Endpoint(Ec2Resource):
     def trouble(self, data: Fields) -> str:
         return data.get("LastError", {}).get("Message", "")
 
+    def goes_before(self, found: Found, other: Found) -> bool:
+        # Or the NAT gateway, which goes after the route tables, would wait for every endpoint.
+        return not isinstance(other.kind, RouteTable) or other.id in found.data.get("RouteTableIds", [])
+
     def view(self, have: Found, want: Want) -> Fields:
         data = have.data
         return {

@@ -160,14 +160,14 @@ class NodeGroup(EksResource):
     def prepare_deletion(self, found: Found) -> None:
         self._going.append(found)
 
-    def delete(self, found: Found) -> None:
+    def start_deletion(self, found: Found) -> None:
         retiring = [one for one in self._going if needs_a_drain(self.cloud, one)]
         if retiring:
             listed = [one for one in self.ours(found.parent) if one.usable and one not in self._going]
             self.cloud.remember(
                 (self, "retired"), lambda: retire(self.cloud, retiring, listed + self._made, self.fetch)
             )
-        super().delete(found)
+        super().start_deletion(found)
 
     def send_delete(self, found: Found) -> None:
         self.call("delete_nodegroup", **_which(found))

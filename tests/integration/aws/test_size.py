@@ -1,0 +1,31 @@
+"""An account that holds much of other people's, a cluster with many pools, and a destroy that overlaps its waits."""
+
+from tests.crowd import calls, crowd_aws, pools
+
+FOR_EACH_POOL = "DescribeNodegroup DescribeAccessEntry DescribeLaunchTemplateVersions GetRole ListAttachedRolePolicies"
+
+
+def test_what_others_have_costs_no_request_and_a_pool_costs_a_fixed_few(built):
+    built.assert_settled()
+    before = calls(built.lab.requests)
+    crowd_aws(built.lab, 50)
+    built.set(node_pools=pools(3))
+    built.site()
+    built.assert_settled()
+    assert calls(built.lab.requests) - before == dict.fromkeys(FOR_EACH_POOL.split(), 3)
+
+
+def test_a_destroy_starts_the_slow_deletions_early_and_keeps_the_nodes_network_until_they_are_gone(built):
+    built.destroy()
+    log = [one.operation for one in built.lab.requests if one.status < 300]
+    order = ["DeleteDBInstance", "DeleteNodegroup", "DeleteCluster", "TerminateInstances", "DeleteDBSubnetGroup"]
+    order += ["DeleteVpcEndpoints", "DeleteNatGateway", "DeleteRole", "DeleteSubnet", "DeleteVpc"]
+    assert sorted(order, key=log.index) == order
+
+    def asked_between(first, second):
+        every = [one.operation for one in built.lab.requests]
+        return every[every.index(first) : every.index(second)]
+
+    assert "DescribeDBInstances" not in asked_between("DeleteDBInstance", "DeleteNodegroup")
+    assert "DescribeCluster" not in asked_between("DeleteCluster", "TerminateInstances")
+    assert {"postgres/default", "cluster/control_plane"} <= {one["key"] for one in built.records()[-1]["changes"]}
