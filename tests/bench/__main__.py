@@ -3,27 +3,32 @@
 import argparse
 import sys
 
-from tests.bench import eks, eks_build, helm, oci
+from tests.bench import eks, eks_build, helm, oci, oci_build, size
 from tests.parity.terraform import MODULE
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
     "what",
     nargs="*",
-    help="oci, helm, eks and eks-build, which takes 12 minutes (the default), or oci-build, which takes 25",
+    help="oci, helm, eks and eks-build, which takes 22 minutes (the default);"
+    " oci-build (14), oci-image (6), foreign, pools or gateways",
 )
 parser.add_argument("--rounds", type=int, default=3)
-parser.add_argument("--scale", type=float, default=1, help="multiplies the provisioning times of eks-build")
-parser.add_argument("--ontap", action="store_true", help="eks-build with ONTAP in two zones, which takes 32 minutes")
+parser.add_argument("--scale", type=float, default=1, help="multiplies the provisioning times of the builds")
+parser.add_argument("--ontap", action="store_true", help="eks-build with ONTAP in two zones, which takes an hour")
 options = parser.parse_args()
 if options.scale <= 0:
     parser.error("--scale must be above 0")
 benchmarks = {
     "oci": oci.nothing_to_do,
-    "oci-build": lambda _: oci.build(),
+    "oci-build": lambda _: oci_build.build(options.scale, existing_image=False),
+    "oci-image": lambda _: oci_build.build(options.scale, existing_image=True),
     "helm": helm.compare,
     "eks": eks.nothing_to_do,
-    "eks-build": lambda _: eks_build.build(options.scale, options.ontap),
+    "eks-build": lambda _: eks_build.build_and_destroy(options.scale, options.ontap),
+    "foreign": size.foreign,
+    "pools": size.pools,
+    "gateways": size.gateways,
 }
 missed = False
 for name in options.what or ["oci", "helm", "eks", "eks-build"]:

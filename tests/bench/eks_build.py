@@ -1,14 +1,17 @@
-"""A build of the EKS stack beside its critical path."""
+"""A build and a destroy of the EKS stack, beside their critical paths and OpenTofu."""
 
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import NamedTuple
 
-from tests.bench.eks import our_project, site
-from tests.lab.aws import REAL_TIMES
+from tests.bench.eks import census, our_project, site, tofu_plan
+from tests.bench.measure import Side
+from tests.bench.slow import LATENCY, Figures, race, timeline, verdict
+from tests.eks import EksProject
+from tests.lab.aws import REAL_TIMES, AwsLab
 
-LATENCY = 0.1
-MAX_RATIO = 1.15
+MAX_RATIO = 1.1
 CONTROL_PLANE = "control plane"
 BESIDE_CONTROL_PLANE = ("NAT", "endpoints", "storage", "database", "VM")
 
@@ -17,6 +20,12 @@ NEEDS = {"cluster": [], "nat_gateway": [], "endpoint": [], "database": []}
 NEEDS["node_group"] = ["cluster", "nat_gateway", "endpoint"]
 WITH_EFS = {"efs": [], "mount_target": ["efs"], "instance": ["mount_target", "nat_gateway", "endpoint"]}
 WITH_ONTAP = {"fsx": [], "svm": ["fsx"], "fsx_volume": ["svm"], "instance": ["fsx_volume", "nat_gateway", "endpoint"]}
+
+# What must be gone before each deletion can start. The nodes keep their way out until they are gone.
+GOING = {"node_group_delete": [], "database_delete": [], "instance_delete": []}
+GOING |= {step: ["node_group_delete"] for step in ("cluster_delete", "endpoint_delete", "nat_gateway_delete")}
+EFS_GOING = {"mount_target_delete": ["instance_delete"]}
+ONTAP_GOING = {"fsx_volume_delete": ["instance_delete"], "fsx_delete": ["fsx_volume_delete"]}
 
 ONTAP_INPUTS = {
     "storage_type_backend": "ontap",
@@ -79,33 +88,55 @@ def spans(requests, began, scale):
     return rows
 
 
-def build(scale, ontap):
-    """Prints the timeline, and returns whether the goals hold."""
-    storage = "ONTAP in two zones" if ontap else "EFS"
-    print(f"An EKS build with {storage}, {scale:g} x real provisioning times and {LATENCY * 1000:.0f} ms a request")
-    with ExitStack() as stack:
-        project = our_project(stack)
-        project.set(**ONTAP_INPUTS if ontap else {})
-        project.lab.configure(time_scale=scale, latency=LATENCY)
-        side, began = site(project), time.time()
-        wall, cpu, requests = side.time()
-        rows = spans(project.lab.requests, began, scale)
+def against(work: str, needs: dict[str, list[str]], both: tuple[Figures, Figures], scale: float) -> dict[str, bool]:
+    (ours, theirs), path = both, critical_path(needs)
+    least = seconds(path) * scale
+    print(f"Critical path {least:.0f} s ({', '.join(path)}), ratio {ours.wall / least:.3f}")
+    return {
+        f"The {work} at most {MAX_RATIO} times its critical path": ours.wall <= MAX_RATIO * least,
+        f"The {work} no slower than OpenTofu": ours.wall <= theirs.wall,
+    }
+
+
+def tofu(plan: Side, command: str, *arguments: str) -> Side:
+    return replace(plan, name=f"tofu {command}", argv=[plan.argv[0], command, "-auto-approve", *arguments])
+
+
+def overlaps(project: EksProject, began: float, scale: float, ontap: bool) -> dict[str, bool]:
+    rows = spans(project.lab.requests, began, scale)
     print(f"{'':16} {'started s':>9} {'ended s':>8}")
     for row, span in rows.items():
         print(f"{row:16} {span.start:9.1f} {span.end:8.1f}")
-    path = critical_path(NEEDS | (WITH_ONTAP if ontap else WITH_EFS))
-    least = seconds(path) * scale
-    print(f"{side.name} {wall:.0f} s wall, {cpu:.0f} s CPU, {requests} requests")
-    print(f"Critical path {least:.0f} s ({', '.join(path)}), ratio {wall / least:.2f}")
-
     # The VM mounts the share, and ONTAP is ready only long after the control plane.
     beside = [row for row in BESIDE_CONTROL_PLANE if not (ontap and row == "VM")]
     pools = [span for row, span in rows.items() if row.startswith("pool ")]
     goals = {f"{row} beside the control plane": rows[row].overlaps(rows[CONTROL_PLANE]) for row in beside}
-    goals["The pools beside each other"] = len(pools) > 1 and all(a.overlaps(b) for a in pools for b in pools)
-    goals[f"At most {MAX_RATIO} times the critical path"] = wall <= MAX_RATIO * least
-    for goal, met in goals.items():
-        print(f"{goal[0].upper()}{goal[1:]}: {'yes' if met else 'NO'}")
-    if scale < 1:
-        print("The scale does not shorten requests or our own work, so only a run at 1 says whether the goals hold.")
-    return all(goals.values())
+    return goals | {"The pools beside each other": len(pools) > 1 and all(a.overlaps(b) for a in pools for b in pools)}
+
+
+def build_and_destroy(scale: float, ontap: bool) -> bool:
+    """Prints the tables, and returns whether the goals hold."""
+    storage = "ONTAP (ours in two zones, the peer's in one)" if ontap else "EFS"
+    print(f"EKS with {storage}, {scale:g} x real provisioning times and {LATENCY * 1000:.0f} ms a request")
+    with ExitStack() as stack:
+        project = our_project(stack)
+        project.set(**ONTAP_INPUTS if ontap else {})
+        labs = project.lab, stack.enter_context(AwsLab(project.directory.parent / "their-lab", api_servers=False))
+        plan, backend = tofu_plan(labs[1], project, {}), ["-var=storage_type_backend=ontap"] if ontap else []
+        for lab in labs:
+            lab.configure(time_scale=scale, latency=LATENCY)
+
+        began = time.time()
+        both = race(site(project), tofu(plan, "apply", *backend), scale)
+        assert ontap or census(labs[0]) == census(labs[1]), "the two made different things"
+        timeline(project)
+        goals = overlaps(project, began, scale, ontap)
+        goals |= against("build", NEEDS | (WITH_ONTAP if ontap else WITH_EFS), both, scale)
+
+        destroy = replace(site(project), name="destroy.yml")
+        destroy.argv = project.command("destroy.yml", confirm_destroy="cluster")
+        both = race(destroy, tofu(plan, "destroy", *backend), scale)
+        assert not (left := [one for lab in labs for one in lab.holdings() if "final-" not in one]) or ontap, left
+        timeline(project)
+        goals |= against("destroy", GOING | (ONTAP_GOING if ontap else EFS_GOING), both, scale)
+    return verdict(goals, scale)
