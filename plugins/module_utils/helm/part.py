@@ -8,10 +8,10 @@ from ..kube.catalog import Catalog
 from ..kube.cluster import Cluster, Unreachable, connected
 from ..kube.labels import scope_of
 from ..kube.options import COMMON_OPTIONS
-from ..kube.passwords import require_bcrypt_for
 from ..kube.removal import some_of
 from ..kube.secrets import decoded
 from ..operation import Operation, Params, Result, Runtime, list_of, option
+from ..passwords import require_bcrypt_for
 from ..reconcile.model import Want
 from ..reconcile.run import RETURNS, Part, reconcile
 from ..reconcile.values import UNKNOWN
@@ -67,7 +67,7 @@ def _part(cluster: Cluster, specs: list[Spec]) -> tuple[Part, Release]:
     catalog, scope = Catalog(cluster), scope_of(cluster.params["owner"], cluster.params["part"])
     used = dict.fromkeys(spec.namespace for spec in specs)
     release = Release(catalog, scope, specs)
-    namespace = Namespace(catalog, scope, used, release.inventory.leaves)
+    namespace = Namespace(catalog, scope, used, release.inventory)
     part = Part([namespace, release])
     asked_for = {spec.namespace for spec in specs if spec.given["create_namespace"]} - IN_EVERY_CLUSTER
     ours = [name for name in used if namespace.is_ours(name) or (name in asked_for and name not in namespace.live)]

@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 from ..errors import GroundworkError
+from ..passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from ..reconcile.differences import UNKNOWN_CONTENT, Difference, stated
-from ..reconcile.model import Change, Found, Kind, Scope, State, Want
+from ..reconcile.model import Change, Found, Kind, Scope, Want
 from ..reconcile.parallel import side_by_side
 from ..reconcile.values import UNKNOWN, has_unknown
 from ..redaction import MASK, Redactor
@@ -18,7 +19,6 @@ from . import labels
 from .catalog import CRD, Catalog, annotations_of, group_of, is_custom
 from .changed_paths import ABSENT, changed_paths
 from .cluster import APPLY, Object, Refused
-from .passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from .readiness import has_condition
 from .removal import data_lost_with, instances, terminating_namespaces, wait_until_gone
 from .secrets import contents, decoded, encoded, require_known, resolved
@@ -159,11 +159,8 @@ class KubeObject(Kind):
         wait_until_gone(self._catalog, paths, what, self._timeout)
 
     def _found(self, live: Object) -> Found:
-        key = key_of(live)
         self._secrets |= self._secrets_in(live)
-        owner, full_key = labels.marks(live, key) if annotations_of(live).get(labels.KEY) == key else (None, None)
-        state, status = (State.DYING, "terminating") if live["metadata"].get("deletionTimestamp") else (State.READY, "")
-        return Found(self, live["metadata"]["uid"], key, owner, full_key, live, None, state, status)
+        return labels.as_found(self, live, key_of(live))
 
     def _secrets_in(self, one: Object) -> set[str]:
         return contents(one)
