@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from ..errors import GroundworkError
 from ..operation import Params, Runtime
+from ..pacing import pace_of
 from ..reconcile.model import Scope
 from ..waiting import NotYet, Waiter
 from .auth import credentials
@@ -54,7 +55,7 @@ class Cloud:
         self.runtime = runtime
         self._record = record
         # Whatever writes must look for itself.
-        self._read_ahead = record or Replies(params["replies"] if params["phase"] == "plan" else None)
+        self._read_ahead = Replies(params["replies"] if params["phase"] == "plan" else None)
         self._config, self._signer = credentials(params)
         self.tenancy: str = self._config["tenancy"]
         self._clients: dict[str, Any] = {}
@@ -75,13 +76,17 @@ class Cloud:
     def once(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """One attempt. A write with no retry token goes through here, inside `retrying` and after a fresh look."""
         client = self._client(service)
-        self.runtime.exit_if_abandoned()
+        pace = pace_of("oci", self._config["region"], service)
         name, endpoint = call.title().replace("_", ""), re.sub(r"/\d{8}$", "", client.base_client.endpoint)
         if not call.startswith(READS):
             self._in_step_at = time.monotonic() + min(READ_LAG_SECONDS, self.params["wait_timeout"] / 2)
         try:
-            response = getattr(client, call)(*args, **kwargs)
+            with pace.slot:
+                pace.wait_turn()
+                self.runtime.exit_if_abandoned()
+                response = getattr(client, call)(*args, **kwargs)
         except oci.exceptions.ServiceError as error:
+            pace.answered(throttled=error.status == 429)
             # Without a code it is a proxy that speaks, of an endpoint that is down.
             self._answered |= bool(error.code)
             if error.status == 401 and self._has_new_token(client):
@@ -89,6 +94,7 @@ class Cloud:
             raise Refused(name, error) from error
         except OSError as error:
             raise Unreachable(name, endpoint, error) from error
+        pace.answered(throttled=False)
         if response.data and "json" not in response.headers.get("content-type", "json"):
             raise GroundworkError(
                 f"{endpoint} did not answer {name} with JSON. Is it OCI's address, or a proxy's page?"
@@ -116,10 +122,8 @@ class Cloud:
 
     def _send(self, service: str, call: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         request = service, call, args, kwargs
-        response = self._read_ahead.get(request) or self.retrying(partial(self.once, service, call, *args, **kwargs))
-        if self._record:
-            self._record.keep(request, response)
-        return response
+        send = partial(self.retrying, partial(self.once, service, call, *args, **kwargs))
+        return self._record.record(request, send) if self._record else self._read_ahead.get(request) or send()
 
     def call_with_token(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """A write that OCI carries out once, however often it is sent."""

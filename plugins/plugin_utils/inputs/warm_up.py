@@ -2,10 +2,36 @@
 
 from __future__ import annotations
 
-from ansible.plugins.loader import filter_loader, lookup_loader
+from collections.abc import Collection, Container
+
+from ansible.plugins import loader
+
+from ..stacks import STACKS
+
+PLUGINS = (
+    (loader.connection_loader, "local"),
+    (loader.shell_loader, "sh"),
+    (loader.lookup_loader, "groundwork.platform.secret_input"),
+)
+JINJA_PLUGINS = (
+    (loader.filter_loader, ("default", "combine", "length", "groundwork.platform.oci_openshift_outputs")),
+    (loader.test_loader, ("defined",)),
+)
 
 
 def warm_up() -> None:
-    filter_loader.get("ansible.builtin.default")
-    lookup_loader.get("groundwork.platform.secret_input", class_only=True)
-    filter_loader.get("groundwork.platform.oci_openshift_outputs")
+    for kind, name in PLUGINS:
+        kind.get(name, class_only=True)
+    for kind, names in JINJA_PLUGINS:
+        for name in names:
+            kind.get(name)
+
+
+def warm_up_stacks(names: Collection[str], variables: Container[str]) -> None:
+    for name in names:
+        STACKS[name].module("settings")
+        STACKS[name].module("filters")
+    if any(f"{name}_tfvars" in variables for name in names):
+        from .hcl import load_the_grammar
+
+        load_the_grammar()
