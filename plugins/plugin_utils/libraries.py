@@ -1,4 +1,4 @@
-"""A clear word for a controller that lacks the packages with which inputs are read."""
+"""The packages that go together, and a clear word for a controller that lacks those with which inputs are read."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from ..module_utils.errors import GroundworkError, bulleted
 from ..module_utils.needs import lack_of
 
 BASICS = ("ansible-core", "pydantic", "python-hcl2")
+AWS = ("boto3", "amazon.aws")
+VAULT = ("hvac", "community.hashi_vault")
 MISSING = [lack for name in BASICS if (lack := lack_of(name))]
 
 

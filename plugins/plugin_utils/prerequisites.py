@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ansible import constants
@@ -13,15 +13,14 @@ from ..module_utils.errors import GroundworkError, bulleted
 from ..module_utils.handover import taken
 from ..module_utils.operation import Runtime
 from .libraries import BASICS
+from .stacks import STACKS
 
 Json = Mapping[str, Any]
-AWS = ("boto3", "amazon.aws")
-VAULT = ("hvac", "community.hashi_vault")
 
 
 def libraries_for(stacks: Json, run: Json) -> list[str]:
     """From the settings as tasks see them. Those of a stack whose inputs are not valid may be empty."""
-    names = [name for stack, settings in stacks.items() for name in _libraries_of(stack, settings)]
+    names = [name for stack, settings in stacks.items() for name in STACKS[stack].module("needs").libraries(settings)]
     return list(dict.fromkeys(names + (["PySocks"] if _proxy(run).startswith("socks") else [])))
 
 
@@ -43,19 +42,6 @@ def require_prerequisites(host: str, stacks: Json, run: Json) -> None:
         lacks.append(str(error))
     if lacks:
         raise GroundworkError(bulleted(f"This machine lacks what {host} needs, and nothing was changed:", lacks))
-
-
-def _libraries_of(stack: str, settings: Json) -> Iterator[str]:
-    if stack == "oci_openshift":
-        yield "oci"
-    if stack != "oci_openshift" or settings.get("removed_workers"):
-        yield "kubernetes"
-    if stack == "aws_eks" or settings.get("uses_aws"):
-        yield from AWS
-    if stack == "ipa":
-        yield from VAULT
-        scans = settings.get("argo_enabled") and settings.get("runtime_scanner_enabled")
-        yield from ["bcrypt"] if scans or settings.get("local_registry_enabled") else []
 
 
 def _proxy(run: Json) -> str:

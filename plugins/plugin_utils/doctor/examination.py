@@ -16,7 +16,8 @@ from ..inputs.host import Host
 from ..inputs.route import route
 from ..inputs.run_settings import RunSettings
 from ..inputs.selection import Selection
-from ..prerequisites import AWS, VAULT, libraries_for, tunnels
+from ..libraries import AWS, VAULT
+from ..prerequisites import libraries_for, tunnels
 from ..stacks import GIVES_THE_CLUSTER, NEEDS_AN_INSTALLER, STACKS
 from .charts import charts_of
 from .findings import BAD, OK, SKIPPED, Findings

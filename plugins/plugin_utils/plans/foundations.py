@@ -5,27 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from ...module_utils.reconcile.report import Entry
+from ..stacks import STACKS
 from .whole import Plan
 
-# For a part, the parts that its resources may stand on. Each is STACK/PART.
-STANDS_ON = {
-    "oci_openshift/load_balancers": ("oci_openshift/network",),
-    "oci_openshift/dns": ("oci_openshift/load_balancers",),
-    "oci_openshift/nodes": tuple(
-        f"oci_openshift/{part}" for part in ("tags", "network", "iam", "load_balancers", "dns", "image")
-    ),
-    "aws_eks/cluster": ("aws_eks/network",),
-    "aws_eks/postgres": ("aws_eks/network",),
-    "aws_eks/storage": ("aws_eks/network",),
-    "aws_eks/vms": ("aws_eks/network",),
-    "aws_eks/addons": ("aws_eks/cluster",),
-    "ipa/storage": ("aws_eks/network",),
-    "ipa/releases": ("ipa/objects", "ipa/vault", "ipa/secrets", "ipa/policies", "ipa/storage", "ipa/backups"),
-    "ipa/argocd": ("ipa/git", "ipa/releases"),
-    "app_platform/releases": ("app_platform/basics",),
-    "app_platform/mesh": ("app_platform/basics", "app_platform/releases"),
-    "flux/controllers": ("flux/git", "flux/objects"),
-}
 NAMED = 3
 
 
@@ -40,8 +22,14 @@ def undermined(plan: Plan, allow_delete: Collection[str]) -> list[str]:
                 forgotten.setdefault(place, entry["key"])
             elif _is_lost(entry) and entry["key"] not in allow_delete:
                 doomed.setdefault(place, []).append(entry["key"])
-    users = {needed: key for place, key in forgotten.items() for needed in STANDS_ON.get(place, ())}
+    users = {needed: key for place, key in forgotten.items() for needed in _stands_on(place)}
     return [_refusal(users[place], keys) for place, keys in doomed.items() if place in users]
+
+
+def _stands_on(place: str) -> tuple[str, ...]:
+    """The parts that this one's resources may stand on. Each is STACK/PART."""
+    stack, _, part = place.partition("/")
+    return STACKS[stack].module("needs").STANDS_ON.get(part, ()) if stack in STACKS else ()
 
 
 def _is_lost(entry: Entry) -> bool:

@@ -1,0 +1,12 @@
+"""What each part's resources may stand on, and what the stack needs on the controller."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+STANDS_ON: dict[str, tuple[str, ...]] = {}
+
+
+def libraries(settings: Mapping[str, Any]) -> list[str]:
+    return ["kubernetes"]
