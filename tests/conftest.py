@@ -9,13 +9,13 @@ from tests.playbooks import THRIFTY_GO, Project
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
+# The emulators run in this process, and each full collection would walk all that their libraries hold.
+gc.set_threshold(50_000)
 
 
 def pytest_collection_finish():
     os.environ.update(THRIFTY_GO)  # For the lab's servers.
-    # The emulators run in this process, and each full collection would walk all that their libraries hold.
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import 
 
 from tests.awx.job import Untrusting
 from tests.playbooks import INPUTS
-from tests.unit.test_plans import FORMAT_1, entry, plan_of
+from tests.unit.saved_plans import FORMAT_1, entry, plan_of
 
 INVENTORY = {f"oci_openshift_{name}": value for name, value in INPUTS.items()} | {
     "oci_openshift_compute_count": 7,

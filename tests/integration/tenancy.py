@@ -6,6 +6,7 @@ import re
 from tests.lab.oci import COMPARTMENT
 
 CORE, BALANCERS, DNS = "/20160918", "/20170115/loadBalancers", "/20180115/zones"
+SECOND_IMAGE = "https://objectstorage.example.com/p/second-secret-token/n/lab/b/images/o/agent.iso"
 OWNER = "oci_openshift/us-phoenix-1/demo"
 ATTRIBUTION = {"openshift-tags": {"openshift-resource": "openshift-resource-infra"}}
 SHARED_TAG = "tags/shared/openshift-tags.openshift-resource"

@@ -2,11 +2,9 @@
 
 import pytest
 
-from tests.integration.tenancy import addresses, backends, essence, get, ids, nodes, operations, sources
+from tests.integration.tenancy import SECOND_IMAGE, addresses, backends, essence, get, ids, nodes, operations, sources
 from tests.lab.oci import OTHER_COMPARTMENT, OciLab
 from tests.playbooks import Project
-
-SECOND_IMAGE = "https://objectstorage.example.com/p/second-secret-token/n/lab/b/images/o/agent.iso"
 
 
 def test_size_bandwidth_rules_and_policy_change_in_place(built, lab):

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.integration.tenancy import addresses, cluster_holdings, essence, get, nodes, operations
-from tests.integration.test_changes import SECOND_IMAGE
+from tests.integration.tenancy import SECOND_IMAGE, addresses, cluster_holdings, essence, get, nodes, operations
 from tests.killing import kill_after
 from tests.lab.oci import Fault
 from tests.playbooks import INPUTS

@@ -3,8 +3,10 @@
 import pytest
 import yaml
 
-from tests.unit.test_eks_settings import gather, home  # noqa: F401 (a fixture)
-from tests.unit.test_ipa_settings import wanted_of
+from tests.unit.eks_inputs import gather
+from tests.unit.ipa_inputs import wanted_of
+
+pytestmark = pytest.mark.usefixtures("home")
 
 ROLE = "arn:aws:iam::123456789012:role/team/deployer"
 KEY = "1234abcd-12ab-34cd-56ef-1234567890ab"

@@ -1,7 +1,5 @@
 """The collection as a whole: generated files, and the formats that users have stored."""
 
-import subprocess
-
 from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
 from ansible_collections.groundwork.platform.plugins.module_utils import marks
 from ansible_collections.groundwork.platform.plugins.module_utils.helm import records
@@ -10,7 +8,6 @@ from ansible_collections.groundwork.platform.plugins.module_utils.oci.kinds.imag
 from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Scope
 from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import STACKS
 
-from tests.playbooks import NEWEST, ROOT
 from tools.generate import generated
 
 
@@ -36,22 +33,6 @@ def test_the_marks_that_clouds_hold_keep_their_format():
         source_digest("https://objectstorage.example.org/p/made-up-token/n/lab/b/images/o/agent.iso")
         == "7978b7836357ba21"
     )
-
-
-def modules_after(script):
-    script = f"from ansible_collections.groundwork.platform.plugins.{script}; import sys; print(*sys.modules)"
-    return set(subprocess.check_output([NEWEST / "python", "-c", script], cwd=ROOT / "collections", text=True).split())
-
-
-def test_naming_the_filters_loads_no_stack_and_no_sdk():
-    """Ansible does it for every user, whatever the stack."""
-    loaded = modules_after("filter.stacks import FilterModule; assert FilterModule().filters()")
-    assert {part for name in loaded for part in name.split(".")} & {*STACKS, "boto3", "hvac", "kubernetes"} == set()
-
-
-def test_no_stack_loads_a_clouds_sdk_for_its_inputs():
-    loaded = modules_after("plugin_utils.stacks import STACKS; [(s.settings, s.filters) for s in STACKS.values()]")
-    assert loaded & {"boto3", "hvac", "oci"} == set()
 
 
 def test_each_function_of_a_stack_is_a_filter():

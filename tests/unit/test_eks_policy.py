@@ -25,9 +25,13 @@ def operations_in_the_source():
                 yield text.replace("{}", "[a-z_]+")
 
 
+@pytest.fixture(scope="module")
+def ours():
+    return re.compile("|".join(set(operations_in_the_source())))
+
+
 @pytest.mark.parametrize("stack", POLICIES)
-def test_each_action_is_a_call_that_the_modules_make(stack):
-    ours = re.compile("|".join(set(operations_in_the_source())))
+def test_each_action_is_a_call_that_the_modules_make(stack, ours):
     call_of = {action: call for call, action in ACTIONS.items()}
     statements = [one for one in POLICIES[stack] if "AskedForByAws" not in one["Sid"]]
     calls = {call_of.get(action, action) for one in statements for action in one["Action"]}

@@ -7,7 +7,9 @@ import pytest
 from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks.cluster import cluster
 from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks.layout import Layout
 
-from tests.unit.test_eks_settings import FACTS, POOL, SUBNET, VPC, gather, home, their_vpc  # noqa: F401
+from tests.unit.eks_inputs import FACTS, POOL, SUBNET, VPC, gather, their_vpc
+
+pytestmark = pytest.mark.usefixtures("home")
 
 DEV = "arn:aws:iam::111111111111:role/dev"
 STATEMENT = {"Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::a/${aws:username}/{{ b }}"}

@@ -3,51 +3,20 @@
 import json
 import re
 from ipaddress import IPv4Network
-from types import SimpleNamespace
 
 import hcl2
 import pytest
-from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
 from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks.settings import Settings
-from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.gather import Gatherer
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.eks import OFFICE, public_key
+from tests.eks import OFFICE
 from tests.playbooks import ROOT
+from tests.unit.eks_inputs import FACTS, GROUP, POOL, SUBNET, VPC, gather, their_vpc, wanted
+
+pytestmark = pytest.mark.usefixtures("home")
 
 VARIABLES = ROOT.parent / "shared/seeds/aws_eks.variables.tf"
-FILTERS = FilterModule().filters()
-ZONES = {f"us-east-1{letter}": f"use1-az{number}" for letter, number in zip("abcde", (1, 2, 4, 6, 3), strict=True)}
-FACTS = {"caller": {"account": "1" * 12, "partition": "aws"}, "zones": ZONES, "role_arns": [], "vpc": None}
-VPC, SUBNET, GROUP = "vpc-0123abcd", "subnet-0123abcd", "sg-0123abcd"
-POOL = {"vm_type": "m6in.xlarge"}
-
-
-@pytest.fixture(autouse=True, scope="module")
-def home(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("home")
-    (folder / ".ssh").mkdir()
-    (folder / ".ssh/id_rsa.pub").write_text(public_key())
-    (folder / "private").write_text("-----BEGIN OPENSSH PRIVATE KEY-----\nc2VjcmV0\n")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HOME", str(folder))
-        patch.chdir(folder)
-        yield
-
-
-def gather(**inputs):
-    inputs = {"prefix": "demo", "default_public_access_cidrs": [OFFICE]} | inputs
-    variables = {f"aws_eks_{name}": value for name, value in inputs.items()}
-    gatherer = Gatherer(variables, SimpleNamespace(template=lambda value: value))
-    checked = gatherer.settings("aws_eks", Settings, Settings)
-    return checked, gatherer.problems + (checked.problems() if checked else [])
-
-
-def wanted(name, *built, **inputs):
-    checked, problems = gather(**inputs)
-    assert problems == []
-    return FILTERS[f"aws_eks_{name}"](checked.model_dump(mode="json"), *built)
 
 
 @pytest.mark.skipif(not VARIABLES.is_file(), reason="the Terraform module's variables are not in ../shared")
@@ -194,19 +163,6 @@ def test_a_password_is_not_repeated_when_its_server_is_refused(keys):
     problems = gather(**server(**keys))[1] + gather(postgres_servers={"other": keys})[1]
     problems += gather(postgres_servers=json.dumps({"default": keys}))[1]
     assert (len(problems) >= 3, "hunter2" in " ".join(problems)) == (True, False)
-
-
-def their_vpc(**more):
-    subnets = {SUBNET: {"ours": False, "name": "", "cidr": "10.0.0.0/24", "zone": "us-east-1a"}}
-    vpc = {
-        "ours": False,
-        "dns": True,
-        "cidrs": ["10.0.0.0/16"],
-        "subnets": subnets,
-        "security_groups": {},
-        "nat_gateways": {},
-    }
-    return FACTS | {"vpc": vpc | more}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import base64
 import hmac
-import subprocess
 
 import pytest
 import yaml
@@ -241,13 +240,3 @@ def test_what_is_made_from_an_unknown_or_secret_output_is_told_apart(tmp_path):
     ):
         with pytest.raises(GroundworkError, match="uses a secret output"):
             late(**refused)
-
-
-def test_an_object_that_only_mentions_flux_is_one_that_people_added():
-    theirs = [
-        "apiVersion: v1\nkind: Namespace\nmetadata: {name: a, labels: {app.kubernetes.io/part-of: flux-tenants}}\n",
-        "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec: {selector: {app.kubernetes.io/part-of: flux}}\n",
-    ]
-    exported = subprocess.check_output(["flux", "install", "--export", "--components-extra=source-watcher"], text=True)
-    components = Components("---\n".join([exported.replace("# Components:", "#"), *theirs]))
-    assert (components.added, components.extras) == (theirs, ["source-watcher"])

@@ -1,104 +1,34 @@
-"""The ipa inputs: how they may be written, what is refused, and what becomes of their text and their secrets."""
+"""The ipa inputs: how they may be written, what is refused, and what the parts are given."""
 
 import base64
 import json
-import subprocess
 import textwrap
-from types import SimpleNamespace
 
 import pytest
-from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
 from ansible_collections.groundwork.platform.plugins.module_utils.kube.go_yaml import documents
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.declare import revealed
-from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.gather import Gatherer, is_secret
-from ansible_collections.groundwork.platform.plugins.plugin_utils.ipa.settings import Identity, Settings
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.playbooks import HELMS
-
-
-def b64(text, encoding="utf-8"):
-    return base64.b64encode(text.encode(encoding)).decode()
-
-
-FILTERS = FilterModule().filters()
-DOCKER = '{"auths": {"images.test": {"password": "hunter2-pull"}}}'
-ROLE = "arn:aws:iam::123456789012:role/dns"
-REQUIRED = {
-    "aws_account": "Shop",
-    "domain_suffix": "example.test",
-    "vault_address": "https://vault.test",
-    "image_registry": "images.test",
-    "harbor_pull_secret_b64": b64(DOCKER),
-    "repo": "https://charts.test",
-    "acme_email": "ops@example.test",
-    "git_url": "git@git.test:shop/deploy.git",
-}
-NETWORK = {
-    "vpc_id": "vpc-0123abcd",
-    "node_role_name": "nodes",
-    "private_subnet_ids": ["subnet-0123abcd"],
-    "public_subnet_ids": ["subnet-4567abcd"],
-    "security_group_id": "sg-0123abcd",
-}
-NO_NETWORK = dict.fromkeys(NETWORK)
-NO_AWS = NO_NETWORK | {"on_prem_test": True, "use_static_ssl_certificates": True}
-REGISTRY = {"local_registry_enabled": True, "local_registry_version": "1.0.0"}
-ALTERNATE = {"is_alternate_account_domain": True, "aws_primary_dns_role_arn": ROLE}
-APPLICATION = {
-    "name": "extra",
-    "repo": "https://extra.test",
-    "chart": "extra",
-    "version": "1.0.0",
-    "namespace": "extra",
-}
-EKS = SimpleNamespace(location="eu-west-1")
-KNOWN = {
-    "server": "https://kube.test",
-    "zone": {"id": "Z" * 32},
-    "backups": {"key/main": {"arn": f"arn:aws-us-gov:kms:us-gov-west-1:123456789012:key/mrk-{'a' * 32}"}},
-    "vault": {"zerossl": {"EAB_KID": {}, "EAB_HMAC_KEY": {}}, "monitoring": {"password": {}}},
-}
-VALUES = "# Größe\nworker:\n  replicas: 3\n  script: |\n    one\n    two\nhosts:\n- a.example.test\n- b.example.test\n"
-VALUE_INPUTS = ("values", "smoketest_values", "crds_values_yaml_b64", "pre_reqs_values_yaml_b64")
-
-
-def gather(built=None, needed=Settings, **inputs):
-    variables = {f"ipa_{name}": value for name, value in (REQUIRED | NETWORK | inputs).items()}
-    gatherer = Gatherer(variables, SimpleNamespace(template=lambda value: value))
-    checked = gatherer.settings("ipa", Settings, needed)
-    if checked and built:
-        checked = checked.beside(built)
-    problems, warnings = (checked.problems(), checked.warnings()) if checked else ([], [])
-    return SimpleNamespace(
-        settings=checked, problems=gatherer.problems + problems, warnings=gatherer.warnings + warnings
-    )
-
-
-def dumped(**inputs):
-    found = gather(**inputs)
-    assert found.problems == []
-    return found.settings.model_dump(mode="json")
-
-
-def problem(**inputs):
-    (only,) = gather(**inputs).problems
-    return only
-
-
-def wanted_of(name, known=None, **inputs):
-    secrets = [gather(**inputs).settings.secrets.get_secret_value()] if name in ("files", "releases") else []
-    return FILTERS[f"ipa_{name}"](dumped(**inputs), KNOWN | (known or {}), *secrets)
-
-
-def files(**inputs):
-    return {one["path"]: one["content"] for one in wanted_of("files", **inputs)["files"]}
-
-
-def variables_of(application):
-    return {one["name"]: one["value"] for one in application["spec"]["source"]["plugin"]["env"]}
-
+from tests.unit.ipa_inputs import (
+    ALTERNATE,
+    APPLICATION,
+    DOCKER,
+    EKS,
+    FILTERS,
+    KNOWN,
+    NO_AWS,
+    NO_NETWORK,
+    REGISTRY,
+    ROLE,
+    VALUE_INPUTS,
+    VALUES,
+    b64,
+    dumped,
+    files,
+    gather,
+    problem,
+    variables_of,
+    wanted_of,
+)
 
 SPELLINGS = {
     "CRLF inside": lambda text: b64(text.replace("\n", "\r\n")),
@@ -274,7 +204,7 @@ def test_the_twelve_spaces_are_taken_out_only_where_every_later_line_has_them():
         ({"git_overwrite": "ipa.yaml"}, "git_overwrite has ipa.yaml. It takes helm/crds-values.values"),
     ],
 )
-def test_inputs_that_do_not_fit_together(inputs, message):
+def test_inputs_that_do_not_fit_together_are_refused(inputs, message):
     assert message in problem(**inputs)
 
 
@@ -300,7 +230,7 @@ def test_inputs_that_do_not_fit_together(inputs, message):
         {"ready": {"ipa-crds": [{"crd": "a"}], "ipa-pre-reqs": []}},
     ],
 )
-def test_inputs_that_do(inputs):
+def test_inputs_that_fit_together_pass_without_a_word(inputs):
     found = gather(**inputs)
     assert (found.problems, found.warnings) == ([], [])
 
@@ -346,157 +276,6 @@ def test_a_slip_is_still_an_error():
     assert problem(inclde_efs=True).endswith("Did you mean ipa_include_efs?")
 
 
-TRICKY = [
-    *("no", "Y", "off", "~", "null", "1e3", "1_000", "0o7", "0x1F", "010", "+1", "-.5", ".inf", ".NaN", "6.10", "1:30"),
-    *(
-        "2026-01-01",
-        "<<",
-        "=",
-        "a: b",
-        "a #b",
-        "#a",
-        "- a",
-        "*a",
-        "&a",
-        "!a",
-        "%a",
-        "@a",
-        "`a",
-        "[a",
-        "{a}",
-        "a:",
-        "---",
-    ),
-    *(
-        "'a'",
-        '"a"',
-        "a\\n",
-        "$a ${b} $$",
-        "{{ a }}",
-        "a\nb",
-        "a\n\n",
-        "\n a",
-        " a ",
-        "a\tb",
-        "a \nb",
-        "a\r\nb",
-        "é 日本 🙂",
-    ),
-    *("a\x85b", "a\u2028b", "\ufeffa", "a\x00b", "a\x7f", "a " * 700, "<path:kv/data/a#b>"),
-]
-TEXTS = st.sampled_from(TRICKY) | st.text(min_size=1) | st.text("01eExob_+-.:#yn \n", min_size=1)
-
-
-def assert_text_survives(texts, read):
-    """As a key and a value of each input of values, and in the fields of the applications."""
-    values = {text: [text] for text in texts}
-    # An input's own text is trimmed, and its entries' empty keys are not set.
-    plain = {f"a{number}": text for number, text in enumerate(texts) if text == text.strip()}
-    applications = {
-        name: APPLICATION | {"name": name, "values": {"a": text}} | dict.fromkeys(("repo", "chart", "vaultPath"), text)
-        for name, text in plain.items()
-    }
-    written = files(**dict.fromkeys(VALUE_INPUTS, values), applications=applications)
-    outer = dict(zip(written, read(list(written.values())), strict=True))
-    embedding = [path for path in outer if path.endswith(".yaml")]
-    inner = dict(zip(embedding, read([variables_of(outer[path])["HELM_VALUES"] for path in embedding]), strict=True))
-    assert outer["helm/crds-values.values"] == outer["helm/pre-reqs-values.values"] == values
-    assert inner["ipa_application.yaml"] == values
-    assert inner["ipa_smoketest.yaml"].items() >= values.items()
-    for name, text in plain.items():
-        one = outer[f"{name}_application.yaml"]
-        source, notes = one["spec"]["source"], one["metadata"]["annotations"]
-        assert [source["repoURL"], source["chart"], notes["avp.kubernetes.io/path"]] == [text] * 3
-        assert inner[f"{name}_application.yaml"] == {"a": text}
-
-
-@settings(max_examples=40)
-@given(st.lists(TEXTS, min_size=1, max_size=5))
-def test_any_text_stays_that_text_in_git(texts):
-    assert_text_survives(texts, lambda written: [documents(text)[0] for text in written])
-
-
-def test_helm_reads_that_text_too(tmp_path):
-    (tmp_path / "templates").mkdir()
-    (tmp_path / "Chart.yaml").write_text("{apiVersion: v2, name: reader, version: 1.0.0}")
-    each = '{{ range .Files.Glob "*.in" }}\nread: {{ toString . | fromYaml | toJson | b64enc }}\n---{{ end }}'
-    (tmp_path / "templates/read.yaml").write_text(each)
-
-    def read(written):
-        for old in tmp_path.glob("*.in"):
-            old.unlink()
-        for number, text in enumerate(written):
-            (tmp_path / f"{number:03}.in").write_text(text)
-        output = subprocess.check_output([HELMS["helm 4"], "template", tmp_path], text=True)
-        return [json.loads(base64.b64decode(one["read"])) for one in documents(output)]
-
-    assert_text_survives(TRICKY, read)
-
-
-@pytest.mark.parametrize("word", ["no", "y", "null", "1e3", "0x1f", "010", "123"])
-def test_names_and_versions_stay_text_in_git(word):
-    names = ("label", "aws_account", "version", "k8s_version", "argo_project", "argo_plugin", "ssl_static_secret_name")
-    (one,) = documents(files(**dict.fromkeys(names, word), enable_waf=True)["ipa_application.yaml"])
-    labels, source, variables = one["metadata"]["labels"], one["spec"]["source"], variables_of(one)
-    ingress = documents(variables["HELM_TF_COD_VALUES"])[0]["app-edge"]["aws-load-balancer-controller"]["ingress"]
-    found = [labels["name"], labels["account"], source["targetRevision"], variables["KUBE_VERSION"]]
-    assert [*found, one["spec"]["project"], source["plugin"]["name"], ingress["tls"][0]["secretName"]] == [word] * 7
-
-
-SECRETS = {name: "hunter2" for name, field in Settings.model_fields.items() if is_secret(field)} | {
-    "harbor_pull_secret_b64": b64(DOCKER),
-    "vault_sign_in": {"token": "hunter2"},
-    **dict.fromkeys(VALUE_INPUTS[2:], b64("password: hunter2")),
-}
-
-
-def test_what_is_named_like_a_secret_is_one():
-    endings = ("password", "token", "secret_key", "ssh_key", "_b64", "sign_in", "external_id")
-    assert {name for name in Settings.model_fields if name.endswith(endings)} == SECRETS.keys()
-
-
-def test_no_secret_is_in_the_settings_the_git_files_or_the_outputs():
-    inputs = SECRETS | ALTERNATE | dict.fromkeys(("aws_access_key", "dns_access_key", "vault_username"), "a")
-    inputs |= {"repo_username": "a", "applications": {"a": APPLICATION}}
-    inputs |= {"assume_role_arn": "arn:aws:iam::123456789012:role/a"}
-    checked = gather(**inputs).settings
-    shown = [checked, checked.model_dump(), dumped(**inputs), gather(needed=Identity, **inputs).settings.model_dump()]
-    shown += [wanted_of(name, **inputs) for name in ("deployment", "results")]
-    # Those two files hold what the user gave for them.
-    shown += [text for path, text in files(**inputs).items() if not path.endswith("-values.values")]
-    assert "hunter2" not in repr(shown)
-    assert b64(DOCKER) not in repr(shown)
-
-
-@pytest.mark.parametrize("name", SECRETS)
-def test_no_secret_is_in_a_problem(name):
-    found = problem(**{name: ["hunter2"]})
-    assert found.startswith(f"ipa_{name} = (secret): ")
-    assert "hunter2" not in found
-
-
-@pytest.mark.parametrize("url", ["https://user:hunter2@host.test/a", "https://ghp_hunter2@host.test/a"])
-@pytest.mark.parametrize(
-    "name",
-    [
-        "vault_address",
-        "git_url",
-        "argo_repo_url",
-        "argo_more_repos",
-        "kubernetes_host",
-        "repo",
-        "smoketest_repo",
-        "vault_secrets_operator_repo",
-        "applications",
-    ],
-)
-def test_a_login_in_a_url_is_refused_and_not_shown(name, url):
-    found = problem(**{name: {"a": APPLICATION | {"repo": url}} if name == "applications" else url})
-    assert found.startswith(name)
-    assert "has a password or a token in its URL" in found
-    assert "hunter2" not in found
-
-
 @pytest.mark.parametrize("storage", ["include_efs", "include_fsx"])
 def test_the_longest_inputs_give_policies_that_iam_takes(storage):
     inputs = REGISTRY | {storage: True, "enable_waf": True, "region": "us-gov-west-1", "eks_name": "e" * 100}
@@ -512,10 +291,6 @@ def test_the_longest_inputs_give_policies_that_iam_takes(storage):
 
 def test_an_unquoted_kubernetes_version_keeps_its_zero():
     assert [dumped(k8s_version=version)["k8s_version"] for version in (1.30, 1.31)] == ["1.30", "1.31"]
-
-
-def test_a_login_is_not_quoted_from_a_url_that_is_refused():
-    assert "hunter2" not in problem(repo="ftp://me:hunter2@charts.test")
 
 
 def backup_options(known=None, **inputs):

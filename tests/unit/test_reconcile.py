@@ -1,93 +1,49 @@
-"""The core's promises, on a cloud that is a dictionary and refuses what a real one would."""
+"""The core's promises, on a toy cloud."""
 
 import copy
-import itertools
-import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import cache
 
 import pytest
 from ansible_collections.groundwork.platform.plugins.module_utils.errors import GroundworkError
 from ansible_collections.groundwork.platform.plugins.module_utils.operation import Runtime
-from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.differences import differences
-from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Found, Kind, Want
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile import parallel
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Want
 from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.run import OPTIONS, Part, reconcile
 from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.values import Ref
 from hypothesis import given
 from hypothesis import strategies as st
 
-
-class Cloud:
-    def __init__(self, writes_left=10**6):
-        self.things, self.log, self.writes_left = {}, [], writes_left
-        self.numbers, self.lock = itertools.count(), threading.Lock()
-
-    def write(self, action, key, change):
-        with self.lock:
-            if self.writes_left == 0:
-                raise GroundworkError("stopped")
-            self.writes_left -= 1
-            self.log.append((action, key))
-            change()
-
-    def shape(self):
-        keys = {id_: thing["key"] for id_, thing in self.things.items()}
-        return sorted(
-            (one["key"], sorted((k, keys.get(v, v)) for k, v in one["fields"].items())) for one in self.things.values()
-        )
+from tests.unit.toy_cloud import Cloud, Disk, Server
 
 
-class Stored(Kind):
-    releasable = importable = True
-
-    def __init__(self, cloud):
-        self.cloud = cloud
-
-    def found(self, id_):
-        thing = self.cloud.things[id_]
-        return Found(self, id_, thing["name"], thing["owner"], thing["key"], dict(thing["fields"]))
-
-    def find(self, parent):
-        return [self.found(id_) for id_, thing in self.cloud.things.items() if thing["kind"] == self.label]
-
-    def compare(self, have, want):
-        return differences(have.data | {"owner": have.owner}, want.fields | {"owner": "us"})
-
-    def create(self, want, parent):
-        id_ = f"id{next(self.cloud.numbers)}"
-        thing = {"kind": self.label, "name": want.name, "owner": "us", "key": f"p/{want.key}", "fields": want.fields}
-        assert want.fields.get("disk", id_) in {id_, *self.cloud.things}
-        self.cloud.write("create", thing["key"], lambda: self.cloud.things.update({id_: thing}))
-        return self.found(id_)
-
-    def update(self, have, want):
-        marks = {"owner": "us", "key": f"p/{want.key}"}
-        self.cloud.write("update", marks["key"], lambda: self.cloud.things[have.id].update(fields=want.fields, **marks))
-        return self.found(have.id)
-
-    def release(self, found):
-        self.cloud.write("forget", found.key, lambda: self.cloud.things[found.id].update(owner=None, key=None))
-
-    def delete(self, found):
-        assert not any(thing["fields"].get("disk") == found.id for thing in list(self.cloud.things.values())), "in use"
-        self.cloud.write("delete", found.key, lambda: self.cloud.things.pop(found.id))
-
-
-class Disk(Stored):
-    label, replaced_by, holds = "disk", ("zone",), "its data"
-
-
-class Server(Stored):
-    label, uses = "server", (Disk,)
+@pytest.fixture(scope="module", autouse=True)
+def lasting_threads():
+    """The work still runs side by side. Starting new threads for each step would take most of the time."""
+    with ThreadPoolExecutor(parallel.THREADS) as pool, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parallel, "ThreadPoolExecutor", lambda threads: nullcontext(pool))
+        yield
 
 
 DISKS = ("a", "b", "c")
 ANY_DISK = [f"p/disk/{name}" for name in DISKS]
 
 
+# Built once, and with few draws: Hypothesis otherwise takes longer than the runs.
+DISK = st.sampled_from([{"zone": zone, "size": size} for zone in (1, 2) for size in (1, 2)])
+SOME_DISKS = st.dictionaries(st.sampled_from(DISKS), DISK)
+
+
+@cache
+def servers_on(names):
+    return st.dictionaries(st.sampled_from("xyz"), st.sampled_from(names)) if names else st.just({})
+
+
 @st.composite
 def layouts(draw):
-    disk = st.fixed_dictionaries({"zone": st.integers(1, 2), "size": st.integers(1, 2)})
-    disks = draw(st.dictionaries(st.sampled_from(DISKS), disk))
-    return disks, draw(st.dictionaries(st.sampled_from("xyz"), st.sampled_from(sorted(disks)))) if disks else {}
+    disks = copy.deepcopy(draw(SOME_DISKS))
+    return disks, draw(servers_on(tuple(sorted(disks))))
 
 
 def run(cloud, layout, **params):

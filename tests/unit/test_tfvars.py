@@ -1,4 +1,5 @@
 import json
+from string import ascii_lowercase
 
 import pytest
 from ansible_collections.groundwork.platform.plugins.module_utils.errors import GroundworkError
@@ -80,7 +81,7 @@ def test_a_bad_file_is_refused_by_line_without_quoting_it(tmp_path, name, conten
     assert "hush" not in str(error.value)
 
 
-names = st.from_regex(r"v[a-z_]{0,8}", fullmatch=True)
+names = st.text(f"{ascii_lowercase}_", max_size=8).map("v{}".format)
 pieces = st.sampled_from([*'ab é"\\\n\t#/*{}[]=,<-✓', "$ ", "% ", "${a}", "%{a}"])
 texts = st.lists(pieces, max_size=12).map("".join)
 values = st.recursive(

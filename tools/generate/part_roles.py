@@ -31,7 +31,7 @@ class Part:
         (self.example,) = yaml.safe_load(self.module.EXAMPLES)
         self.part = task[self.action].pop("part")
         # For each option that the role sets, the variable that it takes it from.
-        own = yaml.safe_load(self.module.DOCUMENTATION)["options"]
+        own = yaml.load(self.module.DOCUMENTATION, yaml.CSafeLoader)["options"]
         self.variables = {name: f"{self.role}_wanted" for name in own if name != "part"}
         self.variables |= {name: re.findall(r"\w+", text)[0] for name, text in task[self.action].items()}
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.integration.tenancy import backends, get, nodes, operations
-from tests.integration.test_changes import SECOND_IMAGE
+from tests.integration.tenancy import SECOND_IMAGE, backends, get, nodes, operations
 from tests.killing import kill_after
 from tests.lab.kube.nodes import BUDGETS, PODS, add_budget, add_node, add_pod
 from tests.lab.oci import Fault

@@ -2,7 +2,7 @@ import re
 from typing import ClassVar
 
 from tests.integration import tenancy
-from tests.integration.test_changes import SECOND_IMAGE
+from tests.integration.tenancy import SECOND_IMAGE
 from tests.lab.oci import OciLab
 from tests.lab.oci.settings import Settings
 from tests.lab.oci.store import Store

@@ -1,12 +1,7 @@
-"""The app platform against the public charts, which drop a misspelt value without a word.
+"""The app platform against the public charts, which drop a misspelt value without a word."""
 
-GROUNDWORK_REAL_CHARTS names a folder with each chart unpacked under its name, as by `helm pull --untar`.
-"""
-
-import copy
 import functools
 import json
-import os
 import re
 import subprocess
 from pathlib import Path
@@ -20,10 +15,10 @@ from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.f
 from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.inputs.cluster import CHARTS
 from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.settings import Settings
 
+from tests.integration.programs.real_charts import FOLDER, IF_AT_HAND, with_other_leaf
 from tests.playbooks import HELMS, THRIFTY_GO
 
-FOLDER = os.environ.get("GROUNDWORK_REAL_CHARTS", "")
-pytestmark = pytest.mark.skipif(not FOLDER, reason="GROUNDWORK_REAL_CHARTS is not set")
+pytestmark = IF_AT_HAND
 FILTERS = FilterModule().filters()
 HUB, QUAY = "hub.test:5000/one/", "quay.test/two/"
 WORKFLOWS = "argo-workflows-system"
@@ -140,15 +135,6 @@ def selected(objects, labels):
     return [(place, pod) for place, pod in pods(objects) if labels.items() <= pod["metadata"]["labels"].items()]
 
 
-def with_other_leaf(values, path):
-    place = values = copy.deepcopy(values)
-    for key in path:
-        holder, key = place, int(key) if isinstance(place, list) else key
-        place = holder[key]
-    holder[key] = not place if isinstance(place, bool) else OTHERS.get(place, place + type(place)(1))
-    return values
-
-
 @pytest.mark.parametrize("chart", CHARTS)
 def test_a_chart_is_at_our_version_and_renders_the_same_twice(chart):
     release = next(one for one in Platform().releases if one["chart"] == chart)
@@ -169,7 +155,7 @@ def test_each_value_is_one_that_its_chart_knows(chart):
 
     for path, _, value in changed_paths(ABSENT, values):
         if (chart, path) not in UNSEEN and value not in ([], {}):
-            assert effect(with_other_leaf(values, path)) != effect(values) or only_injected(chart, path), path
+            assert effect(with_other_leaf(values, path, OTHERS)) != effect(values) or only_injected(chart, path), path
 
 
 def only_injected(chart, path):

@@ -1,11 +1,6 @@
-"""Our values against the public charts, which drop a misspelt value without a word.
+"""Our values against the public charts, which drop a misspelt value without a word."""
 
-GROUNDWORK_REAL_CHARTS names a folder with each chart unpacked under its name, as by `helm pull --untar`.
-"""
-
-import copy
 import json
-import os
 import subprocess
 from pathlib import Path
 
@@ -15,10 +10,11 @@ from ansible_collections.groundwork.platform.plugins.module_utils.kube.changed_p
 from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.values import UNKNOWN
 from ansible_collections.groundwork.platform.plugins.plugin_utils.aws_eks.charts import CHARTS, ClusterFacts
 
+from tests.integration.programs.real_charts import FOLDER, IF_AT_HAND, with_other_leaf
 from tests.playbooks import HELMS
 
-FOLDER = os.environ.get("GROUNDWORK_REAL_CHARTS", "")
-pytestmark = pytest.mark.skipif(not FOLDER, reason="GROUNDWORK_REAL_CHARTS is not set")
+pytestmark = IF_AT_HAND
+OTHERS = {"upsert-only": "sync", "aws": "google"}
 ROLES = {name: f"arn:aws:iam::123456789012:role/{name}" for name in CHARTS}
 TAGS = {"cost centre": "a=b c:d", "empty": "", "note": "a: b", "list": "a,b", "z": "ends:"}
 FACTS = ClusterFacts("shop-eks", "eu-west-1", "1.34", "vpc-0a1", ROLES, TAGS, ["a.example", "b.example"], ["Z1", "Z2"])
@@ -39,16 +35,6 @@ def pod_of(objects):
     return next(one for one in objects if one["kind"] == "Deployment")["spec"]["template"]["spec"]
 
 
-def with_other_leaf(values, path):
-    place = values = copy.deepcopy(values)
-    for key in path:
-        holder, key = place, int(key) if isinstance(place, list) else key
-        place = holder[key]
-    others = {"upsert-only": "sync", "aws": "google"}
-    holder[key] = not place if isinstance(place, bool) else others.get(place, place + type(place)(1))
-    return values
-
-
 @pytest.mark.parametrize("name", CHARTS)
 def test_each_value_reaches_the_manifests(name):
     chart = CHARTS[name]
@@ -63,7 +49,7 @@ def test_each_value_reaches_the_manifests(name):
             continue
         assert isinstance(value, bool) or str(value) in json.dumps(objects), path
         # Finding the text is not enough: it may be the chart's default, or another value's.
-        assert rendered(chart, with_other_leaf(values, path)) != objects, path
+        assert rendered(chart, with_other_leaf(values, path, OTHERS)) != objects, path
 
 
 @pytest.mark.parametrize("name", CHARTS)

@@ -1,0 +1,1 @@
+"""Our functions beside a real program, with no playbook and no server."""

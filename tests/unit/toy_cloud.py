@@ -1,0 +1,72 @@
+"""A cloud that is a dictionary and refuses what a real one would, with two kinds."""
+
+import itertools
+import threading
+
+from ansible_collections.groundwork.platform.plugins.module_utils.errors import GroundworkError
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.differences import differences
+from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Found, Kind
+
+
+class Cloud:
+    def __init__(self, writes_left=10**6):
+        self.things, self.log, self.writes_left = {}, [], writes_left
+        self.numbers, self.lock = itertools.count(), threading.Lock()
+
+    def write(self, action, key, change):
+        with self.lock:
+            if self.writes_left == 0:
+                raise GroundworkError("stopped")
+            self.writes_left -= 1
+            self.log.append((action, key))
+            change()
+
+    def shape(self):
+        keys = {id_: thing["key"] for id_, thing in self.things.items()}
+        return sorted(
+            (one["key"], sorted((k, keys.get(v, v)) for k, v in one["fields"].items())) for one in self.things.values()
+        )
+
+
+class Stored(Kind):
+    releasable = importable = True
+
+    def __init__(self, cloud):
+        self.cloud = cloud
+
+    def found(self, id_):
+        thing = self.cloud.things[id_]
+        return Found(self, id_, thing["name"], thing["owner"], thing["key"], dict(thing["fields"]))
+
+    def find(self, parent):
+        return [self.found(id_) for id_, thing in self.cloud.things.items() if thing["kind"] == self.label]
+
+    def compare(self, have, want):
+        return differences(have.data | {"owner": have.owner}, want.fields | {"owner": "us"})
+
+    def create(self, want, parent):
+        id_ = f"id{next(self.cloud.numbers)}"
+        thing = {"kind": self.label, "name": want.name, "owner": "us", "key": f"p/{want.key}", "fields": want.fields}
+        assert want.fields.get("disk", id_) in {id_, *self.cloud.things}
+        self.cloud.write("create", thing["key"], lambda: self.cloud.things.update({id_: thing}))
+        return self.found(id_)
+
+    def update(self, have, want):
+        marks = {"owner": "us", "key": f"p/{want.key}"}
+        self.cloud.write("update", marks["key"], lambda: self.cloud.things[have.id].update(fields=want.fields, **marks))
+        return self.found(have.id)
+
+    def release(self, found):
+        self.cloud.write("forget", found.key, lambda: self.cloud.things[found.id].update(owner=None, key=None))
+
+    def delete(self, found):
+        assert not any(thing["fields"].get("disk") == found.id for thing in list(self.cloud.things.values())), "in use"
+        self.cloud.write("delete", found.key, lambda: self.cloud.things.pop(found.id))
+
+
+class Disk(Stored):
+    label, replaced_by, holds = "disk", ("zone",), "its data"
+
+
+class Server(Stored):
+    label, uses = "server", (Disk,)
