@@ -8,6 +8,7 @@ action_groups:
     - aws_network
     - aws_network_info
     - aws_postgres
+    - aws_read_ahead
     - aws_role_policies
     - aws_storage
     - eks_cluster

@@ -45,7 +45,7 @@ replies:
   returned: success
 signed_in:
   type: str
-  description: The tenancy, region and caller, as one line.
+  description: The account, region and caller, as one line.
   returned: success
 """
 

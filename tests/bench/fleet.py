@@ -50,9 +50,7 @@ def compare(rounds):
         for lab in (project.lab, terraform.lab):
             lab.configure(latency=LATENCY)
 
-        print(
-            f"Fleets with nothing to do, {FORKS} at a time. Medians of {rounds} rounds; one for the largest"
-        )
+        print(f"Fleets with nothing to do, {FORKS} at a time. Medians of {rounds} rounds; one for the largest")
         print(f"{'':16} {'wall s':>7} {'CPU s':>6} {'requests':>9} {'peak MB':>8}")
         goals, each = {}, []
         for size in SIZES:

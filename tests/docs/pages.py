@@ -33,7 +33,7 @@ RUNS = {
     + listed("module", "git_files argocd_objects flux_objects flux_files flux_controllers")
     + listed("lookup", "late_inputs"),
     "plan": listed("role", "groundwork") + listed("module", "read_inputs"),
-    "account": listed("module", "aws_network_info"),
+    "account": listed("module", "aws_read_ahead aws_network_info"),
     "filters": [("filter", name) for name in names("filter")],
     "oci roles": listed("role", "oci_tags oci_iam oci_network oci_load_balancers oci_dns oci_image oci_instance_pools"),
     "aws roles": listed("role", "aws_network aws_storage aws_instances aws_postgres eks_cluster eks_objects"),

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from ..errors import GroundworkError
@@ -13,6 +14,7 @@ from ..operation import Params, Runtime
 from ..pacing import AT_ONCE, Pace, pace_of
 from ..reconcile.model import Fields, Scope
 from ..reconcile.parallel import Once
+from ..reconcile.replies import Replies
 from ..redaction import Redactor
 from ..waiting import NotYet, Waiter
 from .auth import ATTEMPTS, SignIn
@@ -64,6 +66,7 @@ class Cloud:
         # Set once this call has given the caller more rights, which take a while to be known.
         self.has_new_rights = False
         self.remember = Once()
+        self.replies = Replies(params)
         if (expected := params["account_id"]) and expected != self.caller.account:
             raise GroundworkError(
                 f"Wrong account: the account id is given as {expected}, and the credentials are for {self.signed_in}."
@@ -89,7 +92,8 @@ class Cloud:
 
     def call(self, service: str, operation: str, /, **arguments: Any) -> Fields:
         """With the SDK's retries, in which a create keeps its token. An argument that is None is left out."""
-        return self._send(service, operation, arguments, ATTEMPTS)
+        send = partial(self._send, service, operation, arguments, ATTEMPTS)
+        return self.replies.to((service, operation, arguments), send)
 
     def call_once(self, service: str, operation: str, /, **arguments: Any) -> Fields:
         """For a create that takes no token."""
@@ -106,6 +110,10 @@ class Cloud:
 
     def items(self, service: str, operation: str, key: str, /, **arguments: Any) -> list[Any]:
         """From all pages. Empty if AWS says that what the call names is not there."""
+        send = partial(self._all_pages, service, operation, key, arguments)
+        return self.replies.to((service, operation, key, arguments), send)
+
+    def _all_pages(self, service: str, operation: str, key: str, arguments: Fields) -> list[Any]:
         try:
             with self._explaining(service, operation), self._pace(service).slot:
                 client = self._client(service, ATTEMPTS)
@@ -124,11 +132,13 @@ class Cloud:
         return self._client(service, ATTEMPTS).meta.service_model.shape_for(name)
 
     def as_role(self, arn: str) -> Cloud:
-        other = Cloud(self.params | {"account_id": None}, self.runtime)
+        other = Cloud(self.params | {"account_id": None, "replies": None}, self.runtime)
         other.sign_in.assume(arn)
         return other
 
     def wait(self, what: str, probe: Callable[[], T], seconds: float | None = None) -> T:
+        # What was read ahead never changes.
+        self.replies = Replies()
         limit = self.params["wait_timeout"]
         return Waiter(min(limit, seconds or limit), self.runtime.progress).until(what, probe)
 

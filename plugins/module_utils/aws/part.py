@@ -25,6 +25,7 @@ COMMON_OPTIONS = {
         " those with this prefix are read. It saves calls in a large account.",
         default="",
     ),
+    "replies": option("str", "From M(groundwork.platform.aws_read_ahead). With O(phase=plan), it saves those reads."),
     **auth.OPTIONS,
 }
 MORE_TAGS = option("dict", "Tags for this one, beside O(tags).", default={})

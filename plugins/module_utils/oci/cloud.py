@@ -6,19 +6,19 @@ import re
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import GroundworkError
 from ..operation import Params, Runtime
 from ..pacing import pace_of
 from ..reconcile.model import Scope
+from ..reconcile.replies import Replies
 from ..waiting import NotYet, Waiter
 from .auth import credentials
 from .errors import Refused, Unreachable
-from .replies import Replies
 from .sdk import oci, require_sdk
 
 T = TypeVar("T")
@@ -45,17 +45,20 @@ READ_LAG_SECONDS = 20
 READS = ("get_", "head_", "list_")
 
 
+class Reply(NamedTuple):
+    data: Any
+    next_page: str | None
+    headers: Mapping[str, str]
+
+
 class Cloud:
-    def __init__(self, params: Params, runtime: Runtime, record: Replies | None = None) -> None:
+    def __init__(self, params: Params, runtime: Runtime) -> None:
         require_sdk()
         self.params = params
-        self.scope = Scope(params["owner"], params["part"])
         self.compartment: str = params["compartment_id"]
         self.wait = Waiter(params["wait_timeout"], runtime.progress).until
         self.runtime = runtime
-        self._record = record
-        # Whatever writes must look for itself.
-        self._read_ahead = Replies(params["replies"] if params["phase"] == "plan" else None)
+        self.replies = Replies(params)
         self._config, self._signer = credentials(params)
         self.tenancy: str = self._config["tenancy"]
         self._clients: dict[str, Any] = {}
@@ -69,9 +72,13 @@ class Cloud:
             0.2, 2, 15, oci.retry.retry_checkers.RetryCheckerContainer([self])
         )
 
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.params["owner"], self.params["part"])
+
     def look_afresh(self) -> None:
         """For a plan that waits, since what was read ahead never changes."""
-        self._read_ahead = Replies()
+        self.replies = Replies()
 
     def once(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """One attempt. A write with no retry token goes through here, inside `retrying` and after a fresh look."""
@@ -121,9 +128,11 @@ class Cloud:
         return self.wait("OCI's reads to catch up", probe)
 
     def _send(self, service: str, call: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        request = service, call, args, kwargs
-        send = partial(self.retrying, partial(self.once, service, call, *args, **kwargs))
-        return self._record.record(request, send) if self._record else self._read_ahead.get(request) or send()
+        def send() -> Reply:
+            response = self.retrying(partial(self.once, service, call, *args, **kwargs))
+            return Reply(response.data, response.next_page, response.headers)
+
+        return self.replies.to((service, call, args, kwargs), send)
 
     def call_with_token(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """A write that OCI carries out once, however often it is sent."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from ipaddress import IPv4Address, IPv4Network
 from typing import Annotated, ClassVar
 
-from pydantic import BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationInfo, computed_field, field_validator
 
 from ...module_utils.oci.terms import AUTH_TYPES
 from ..inputs.declare import Lowered, StackInputs, Switch, at_most, matching, must_be

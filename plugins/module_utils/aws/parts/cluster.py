@@ -209,6 +209,10 @@ def _user_data(pool: Params) -> Script:
     return Script(text)
 
 
+def build(cloud: Cloud) -> Part:
+    return Wanted(cloud).part()
+
+
 OPERATION = aws_operation(
     "Manage an EKS cluster, with its roles, administrators, node pools and add-ons",
     (
@@ -221,7 +225,7 @@ OPERATION = aws_operation(
         " C(pod_identity/NAMESPACE/NAME) and C(resource_group).",
     ),
     OPTIONS | private_api.OPTIONS,
-    lambda cloud: Wanted(cloud).part(),
+    build,
     required=("cluster", "administrators", "roles", "node_pools", "addons"),
     finish=lambda cloud, part, result: with_drains(cloud, with_access(cloud, part, with_clashes(cloud, part, result))),
     returns=RETURNS,

@@ -26,7 +26,7 @@ OPTIONS = COMMON_OPTIONS | {
 
 def look_up(params: Params, runtime: Runtime) -> Result:
     cloud = Cloud(params, runtime)
-    looks = {"caller": _caller, "zones": _zones, "role_arns": _roles, "kms_keys": _keys, "vpc": _vpc}
+    looks = {"caller": _caller, "zones": zones, "role_arns": _roles, "kms_keys": _keys, "vpc": _vpc}
     facts = dict(zip(looks, side_by_side(partial(look, cloud) for look in looks.values()), strict=True))
     return {"changed": False, "facts": facts, "signed_in": cloud.signed_in}
 
@@ -35,10 +35,10 @@ def _caller(cloud: Cloud) -> Fields:
     return {"arn": cloud.caller.arn, "account": cloud.caller.account, "partition": cloud.caller.partition}
 
 
-def _zones(cloud: Cloud) -> dict[str, str]:
+def zones(cloud: Cloud) -> dict[str, str]:
     ordinary = filters({"zone-type": "availability-zone"})
-    zones = cloud.items("ec2", "describe_availability_zones", "AvailabilityZones", Filters=ordinary)
-    return dict(sorted((zone["ZoneName"], zone["ZoneId"]) for zone in zones))
+    listed = cloud.items("ec2", "describe_availability_zones", "AvailabilityZones", Filters=ordinary)
+    return dict(sorted((zone["ZoneName"], zone["ZoneId"]) for zone in listed))
 
 
 def _roles(cloud: Cloud) -> list[str]:
