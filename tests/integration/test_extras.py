@@ -44,6 +44,9 @@ def test_an_existing_image_and_private_zone_are_used_and_never_changed(project, 
     before, ids_before = lab.snapshot(), ids(lab)
     project.site()
     assert not any("Image" in operation for operation in operations(lab))
+    # The slow things are started first, and the nodes have their rights before they boot.
+    order = ["CreateLoadBalancer", "CreatePolicy", "CreateInstancePool", "PatchZoneRecords"]
+    assert sorted(order, key=operations(lab).index) == order
     assert {node["imageId"] for node in nodes(lab)} == {image}
     assert resolver_of(lab, get(lab, "network/vcn")["id"])["attachedViews"] == [{"viewId": view}]
     project.assert_settled()

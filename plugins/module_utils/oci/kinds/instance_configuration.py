@@ -24,6 +24,7 @@ class InstanceConfiguration(Resource):
     replaced_by = ("shape", "shapeConfig", "sourceDetails", "createVnicDetails", "nodeTags")
     shown = ("shape",)
     listed_in_brief = True
+    quick = True
 
     def __init__(self, cloud: Cloud, domains: AvailabilityDomains) -> None:
         super().__init__(cloud)
