@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from tests.bench import eks, eks_build, helm, oci, oci_build, size
+from tests.bench import eks, eks_build, fleet, helm, oci, oci_build, size
 from tests.parity.terraform import MODULE
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -11,7 +11,7 @@ parser.add_argument(
     "what",
     nargs="*",
     help="oci, helm, eks and eks-build, which takes 22 minutes (the default);"
-    " oci-build (14), oci-image (6), foreign, pools or gateways",
+    " oci-build (14), oci-image (6), fleet, foreign, pools or gateways",
 )
 parser.add_argument("--rounds", type=int, default=3)
 parser.add_argument("--scale", type=float, default=1, help="multiplies the provisioning times of the builds")
@@ -23,6 +23,7 @@ benchmarks = {
     "oci": oci.nothing_to_do,
     "oci-build": lambda _: oci_build.build(options.scale, existing_image=False),
     "oci-image": lambda _: oci_build.build(options.scale, existing_image=True),
+    "fleet": fleet.compare,
     "helm": helm.compare,
     "eks": eks.nothing_to_do,
     "eks-build": lambda _: eks_build.build_and_destroy(options.scale, options.ontap),
@@ -34,7 +35,7 @@ missed = False
 for name in options.what or ["oci", "helm", "eks", "eks-build"]:
     if name not in benchmarks:
         parser.error(f"there is no benchmark {name}")
-    if name.startswith("oci") and not MODULE.exists():
+    if name.startswith(("oci", "fleet")) and not MODULE.exists():
         print(f"Skipping {name}: it runs the Terraform module, which it expects at {MODULE}.")
     else:
         missed |= benchmarks[name](options.rounds) is False

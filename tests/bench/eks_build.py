@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tests.bench.eks import census, our_project, site, tofu_plan
-from tests.bench.measure import Side
-from tests.bench.slow import LATENCY, Figures, race, timeline, verdict
+from tests.bench.measure import LATENCY, Side
+from tests.bench.slow import Figures, race, scaled_verdict, timeline
 from tests.eks import EksProject
 from tests.lab.aws import REAL_TIMES, AwsLab
 
@@ -139,4 +139,4 @@ def build_and_destroy(scale: float, ontap: bool) -> bool:
         assert not (left := [one for lab in labs for one in lab.holdings() if "final-" not in one]) or ontap, left
         timeline(project)
         goals |= against("destroy", GOING | (ONTAP_GOING if ontap else EFS_GOING), both, scale)
-    return verdict(goals, scale)
+    return scaled_verdict(goals, scale)

@@ -5,8 +5,9 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from tests.bench.measure import LATENCY
 from tests.bench.oci import TFVARS, sides
-from tests.bench.slow import LATENCY, race, timeline, verdict
+from tests.bench.slow import race, scaled_verdict, timeline
 from tests.lab.oci import COMPARTMENT, REAL_TIMES, OciLab
 from tests.parity.terraform import Terraform
 from tests.playbooks import IMAGE_URI, Project
@@ -71,4 +72,4 @@ def build(scale: float, *, existing_image: bool) -> bool:
             f"At most {MAX_RATIO} times the critical path": ours.wall <= MAX_RATIO * least,
             "No slower than OpenTofu": ours.wall <= theirs.wall,
         }
-    return verdict(goals, scale)
+    return scaled_verdict(goals, scale)

@@ -9,8 +9,8 @@ from typing import Any
 
 from tests import crowd
 from tests.bench.eks import our_project, prepare, site
-from tests.bench.measure import Side
-from tests.bench.slow import LATENCY, Figures, measure, table, verdict
+from tests.bench.measure import LATENCY, Side, verdict
+from tests.bench.slow import Figures, measure, table
 from tests.integration.kube.test_app_platform import PlatformProject, set_required_inputs
 from tests.lab.kube import ChartServer, KubeLab
 from tests.lab.oci import OciLab

@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import psutil
 
-from tests.bench.measure import Side
+from tests.bench.measure import Side, verdict
 from tests.playbooks import Project
 
-LATENCY = 0.1
 # Ours and its peer use the CPU mostly as they start and end. This keeps those moments apart.
 HEAD_START_SECONDS = 30
 
@@ -75,9 +74,7 @@ def timeline(project: Project) -> None:
             print(f"  at {step['began']:6.1f} s {step['seconds']:6.1f} s  {step['phase']:5} {step['part']}")
 
 
-def verdict(goals: dict[str, bool], scale: float = 1) -> bool:
-    for goal, met in goals.items():
-        print(f"{goal[0].upper()}{goal[1:]}: {'yes' if met else 'NO'}", flush=True)
+def scaled_verdict(goals: dict[str, bool], scale: float) -> bool:
     if scale < 1:
         print("The scale does not shorten requests or our own work, so only a run at 1 says whether the goals hold.")
-    return all(goals.values())
+    return verdict(goals)
