@@ -11,3 +11,9 @@ def test_what_others_have_costs_no_request_but_a_page_of_our_own_compartment(bui
     crowd_oci(lab, 250)
     built.assert_settled()
     assert calls(lab.requests) - alone == {"ListVcns": 2, "ListNetworkSecurityGroups": 2}
+
+
+def test_a_plan_sends_no_request_twice(built, lab):
+    built.assert_settled()
+    asked = [(one.path, str(one.query)) for one in lab.requests]
+    assert len(asked) == len(set(asked)) > 30

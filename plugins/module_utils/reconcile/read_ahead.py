@@ -44,9 +44,9 @@ def read_ahead_operation(
             more = [*adapt(cloud, module, part), part.find_hosts]
             side_by_side([partial(discover, cloud.scope, part.kinds, [], []), *more])
 
-        reads = [partial(read, module, key) for module, key in params["parts"].items()]
-        signed_in, *_ = side_by_side([lambda: shared.signed_in, *reads])
-        return {"changed": False, "replies": recorder.save(runtime.scratch), "signed_in": signed_in}
+        reads: Reads = [partial(read, module, key) for module, key in params["parts"].items()]
+        side_by_side([lambda: shared.signed_in, *reads])
+        return {"changed": False, "replies": recorder.save(runtime.scratch), "signed_in": shared.signed_in}
 
     options = {
         "part": option("str", "Ignored, so that C(module_defaults) can give it to the whole group."),

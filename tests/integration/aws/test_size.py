@@ -15,6 +15,12 @@ def test_what_others_have_costs_no_request_and_a_pool_costs_a_fixed_few(built):
     assert calls(built.lab.requests) - before == dict.fromkeys(FOR_EACH_POOL.split(), 3)
 
 
+def test_a_plan_sends_no_request_twice(built):
+    built.check()
+    asked = [(one.service, one.operation, str(one.params)) for one in built.lab.requests]
+    assert len(asked) == len(set(asked)) > 30
+
+
 def test_a_destroy_starts_the_slow_deletions_early_and_keeps_the_nodes_network_until_they_are_gone(built):
     built.destroy()
     log = [one.operation for one in built.lab.requests if one.status < 300]
