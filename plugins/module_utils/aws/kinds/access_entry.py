@@ -6,10 +6,9 @@ from difflib import get_close_matches
 
 from ...reconcile.model import Change, Fields, Found, Want
 from ..cloud import Caller, Cloud
-from ..eks import EksResource
 from ..resource import coming, going
 from ..tags import Tags
-from .cluster import Cluster, goes_with_its_cluster
+from .in_cluster import InCluster
 
 # On the entry of whoever built the cluster without being listed. It stays, whoever runs next.
 CREATOR = "groundwork-creator"
@@ -22,10 +21,9 @@ def scope_text(namespaces: list[str] | None) -> str:
     return EVERYWHERE if namespaces is None else ", ".join(sorted(set(namespaces)))
 
 
-class AccessEntry(EksResource):
+class AccessEntry(InCluster):
     label = "administrator"
     quick = True
-    parent = Cluster
     importable = False
     id_field = name_field = "principalArn"
     arn_field = "accessEntryArn"
@@ -45,13 +43,13 @@ class AccessEntry(EksResource):
         return self.fetch_each(self.items("list_access_entries", "accessEntries", clusterName=parent.id), parent)
 
     def fetch(self, found: Found) -> Fields | None:
-        return self.get("describe_access_entry", **_which(found)).get("accessEntry")
+        return self.get("describe_access_entry", **self.which(found)).get("accessEntry")
 
     def name_of(self, data: Fields) -> str:
         return data["principalArn"]
 
     def details(self, found: Found) -> Fields:
-        policies = self.items("list_associated_access_policies", "associatedAccessPolicies", **_which(found))
+        policies = self.items("list_associated_access_policies", "associatedAccessPolicies", **self.which(found))
         scopes = {
             one["policyArn"].rpartition("/")[2]: scope_text(
                 one["accessScope"]["namespaces"] if one["accessScope"]["type"] == "namespace" else None
@@ -128,21 +126,17 @@ class AccessEntry(EksResource):
         for name in coming(policies, live):
             narrow = {"type": "namespace", "namespaces": policies[name].split(", ")}
             scope = {"type": "cluster"} if policies[name] == EVERYWHERE else narrow
-            self.call("associate_access_policy", policyArn=f"{arns}/{name}", accessScope=scope, **_which(have))
+            self.call("associate_access_policy", policyArn=f"{arns}/{name}", accessScope=scope, **self.which(have))
         for name in going(policies, live):
-            self.call("disassociate_access_policy", policyArn=f"{arns}/{name}", **_which(have))
+            self.call("disassociate_access_policy", policyArn=f"{arns}/{name}", **self.which(have))
         if "groups" in changed:
             theirs = going(changed["groups"], have.data.get("kubernetesGroups", []))
             # What an update leaves out goes back to its default.
             kept = {"username": have.data.get("username")}
-            self.call("update_access_entry", kubernetesGroups=wanted["groups"] + theirs, **kept, **_which(have))
-
-    def delete(self, found: Found) -> None:
-        if not goes_with_its_cluster(found):
-            super().delete(found)
+            self.call("update_access_entry", kubernetesGroups=wanted["groups"] + theirs, **kept, **self.which(have))
 
     def send_delete(self, found: Found) -> None:
-        self.call("delete_access_entry", **_which(found))
+        self.call("delete_access_entry", **self.which(found))
 
 
 class AnyEntry(AccessEntry):
@@ -150,8 +144,3 @@ class AnyEntry(AccessEntry):
 
     label = "access entry"
     shown = ("admin", "policies", "groups")
-
-
-def _which(found: Found) -> Fields:
-    assert found.parent
-    return {"clusterName": found.parent.id, "principalArn": found.id}

@@ -4,25 +4,23 @@ from __future__ import annotations
 
 from ...reconcile.model import Change, Fields, Found, Want
 from ..cloud import Cloud
-from ..eks import EksResource
 from ..tags import Tags
-from .cluster import Cluster, goes_with_its_cluster
+from .in_cluster import InCluster
 from .role import Role
 
 # No cluster works without these. When one is no longer wanted, it keeps running and only EKS lets go of it.
 ESSENTIAL = ("vpc-cni", "coredns", "kube-proxy")
 
 
-class Addon(EksResource):
+class Addon(InCluster):
     label = "add-on"
-    parent = Cluster
     importable = False
     startable = False
     id_field = name_field = "addonName"
     arn_field = "addonArn"
     has_name_tag = False
     uses = (Role,)
-    busy = (*EksResource.busy, "not healthy yet")
+    busy = (*InCluster.busy, "not healthy yet")
     shown = ("version",)
     create_only = ("kubernetes", "pinned")
 
@@ -37,7 +35,7 @@ class Addon(EksResource):
         return self.fetch_each(self.items("list_addons", "addons", clusterName=parent.id), parent)
 
     def fetch(self, found: Found) -> Fields | None:
-        return self.get("describe_addon", **_which(found)).get("addon")
+        return self.get("describe_addon", **self.which(found)).get("addon")
 
     def status_of(self, data: Fields) -> str:
         awaited = self.has_nodes and data["addonName"] in self._awaited
@@ -100,7 +98,7 @@ class Addon(EksResource):
 
     def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
         self._awaited.add(have.id)
-        which = _which(have)
+        which = self.which(have)
         reply = self.call(
             "update_addon",
             addonVersion=wanted["version"],
@@ -111,14 +109,5 @@ class Addon(EksResource):
         )
         self.follow(reply, f"the update of {have.id}", name=which["clusterName"], addonName=have.id)
 
-    def delete(self, found: Found) -> None:
-        if not goes_with_its_cluster(found):
-            super().delete(found)
-
     def send_delete(self, found: Found) -> None:
-        self.call("delete_addon", preserve=found.id in ESSENTIAL, **_which(found))
-
-
-def _which(found: Found) -> Fields:
-    assert found.parent
-    return {"clusterName": found.parent.id, "addonName": found.id}
+        self.call("delete_addon", preserve=found.id in ESSENTIAL, **self.which(found))

@@ -221,11 +221,6 @@ def _logging(fields: Fields) -> Fields:
     return {"clusterLogging": [{"enabled": on, "types": names} for on, names in by_switch.items() if names]}
 
 
-def goes_with_its_cluster(found: Found) -> bool:
-    cluster = found.parent
-    return bool(cluster and isinstance(cluster.kind, Cluster) and cluster.id in cluster.kind.going)
-
-
 def _lack_of_protection(wanted: Fields) -> list[str]:
     asked = wanted.get("deletion_protection") is not None
     return too_old_for("deletion_protection", "boto3", "1.40.3", part="botocore") if asked else []

@@ -8,7 +8,6 @@ import re
 from ...reconcile.model import Change, Fields, Found, Want
 from ..cloud import Cloud
 from ..ec2 import unfit_type
-from ..eks import EksResource
 from ..hidden import digest
 from ..resource import coming, going
 from ..retirement import needs_a_drain, retire
@@ -16,6 +15,7 @@ from ..tags import Tags
 from ..versions import is_newer, lost_image, unfit_release
 from .addon import Addon
 from .cluster import Cluster
+from .in_cluster import InCluster
 from .launch_template import LaunchTemplate
 from .role import Role
 
@@ -25,9 +25,9 @@ _SIZES = {"min": "minSize", "max": "maxSize", "desired": "desiredSize"}
 _DIGEST = re.compile(r"-[0-9a-f]{8}$")
 
 
-class NodeGroup(EksResource):
+class NodeGroup(InCluster):
     label = "node group"
-    parent = Cluster
+    goes_with_its_cluster = False
     # Nodes that boot before the network has its way out never join.
     startable = False
     id_field = name_field = "nodegroupName"
@@ -49,7 +49,7 @@ class NodeGroup(EksResource):
         return parent.kind.node_groups(parent)
 
     def fetch(self, found: Found) -> Fields | None:
-        return self.get("describe_nodegroup", **_which(found)).get("nodegroup")
+        return self.get("describe_nodegroup", **self.which(found)).get("nodegroup")
 
     def name_of(self, data: Fields) -> str:
         return _DIGEST.sub("", super().name_of(data))
@@ -143,7 +143,7 @@ class NodeGroup(EksResource):
         )["nodegroup"]
 
     def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
-        which, configuration = _which(have), _configuration(wanted, changed)
+        which, configuration = self.which(have), _configuration(wanted, changed)
         if "max_unavailable" in changed:
             strategy = have.data.get("updateConfig", {}).get("updateStrategy")
             configuration["updateConfig"] = _rolling(wanted["max_unavailable"]) | {"updateStrategy": strategy}
@@ -170,7 +170,7 @@ class NodeGroup(EksResource):
         super().start_deletion(found)
 
     def send_delete(self, found: Found) -> None:
-        self.call("delete_nodegroup", **_which(found))
+        self.call("delete_nodegroup", **self.which(found))
 
 
 def _desired(fields: Fields, have: Found | None) -> int:
@@ -207,8 +207,3 @@ def _taints(values: dict[str, str], names: list[str]) -> list[Fields]:
         {"key": name.rpartition(":")[0], "value": values[name] or None, "effect": EFFECTS[name.rpartition(":")[2]]}
         for name in names
     ]
-
-
-def _which(found: Found) -> Fields:
-    assert found.parent
-    return {"clusterName": found.parent.id, "nodegroupName": found.id}

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from ...reconcile.model import Fields, Found, Want
 from ..cloud import Cloud
-from ..eks import EksResource
 from ..tags import Tags
 from .addon import Addon
-from .cluster import Cluster, goes_with_its_cluster
+from .in_cluster import InCluster
 from .role import Role
 
 AGENT = "eks-pod-identity-agent"
 
 
-class PodIdentity(EksResource):
+class PodIdentity(InCluster):
     label = "pod identity"
     quick = True
     importable = False
-    parent = Cluster
     id_field = "associationId"
     arn_field = "associationArn"
     has_name_tag = False
@@ -37,7 +35,7 @@ class PodIdentity(EksResource):
         return self.fetch_each((one["associationId"] for one in listed), parent)
 
     def fetch(self, found: Found) -> Fields | None:
-        return self.get("describe_pod_identity_association", **_which(found)).get("association")
+        return self.get("describe_pod_identity_association", **self.which(found)).get("association")
 
     def name_of(self, data: Fields) -> str:
         return f"{data['namespace']}/{data['serviceAccount']}"
@@ -59,16 +57,9 @@ class PodIdentity(EksResource):
         )["association"]
 
     def send_changes(self, have: Found, wanted: Fields, changed: Fields) -> None:
-        self.call("update_pod_identity_association", roleArn=wanted["role"], disableSessionTags=False, **_which(have))
-
-    def delete(self, found: Found) -> None:
-        if not goes_with_its_cluster(found):
-            super().delete(found)
+        self.call(
+            "update_pod_identity_association", roleArn=wanted["role"], disableSessionTags=False, **self.which(have)
+        )
 
     def send_delete(self, found: Found) -> None:
-        self.call("delete_pod_identity_association", **_which(found))
-
-
-def _which(found: Found) -> Fields:
-    assert found.parent
-    return {"clusterName": found.parent.id, "associationId": found.id}
+        self.call("delete_pod_identity_association", **self.which(found))
