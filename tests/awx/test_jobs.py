@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
+from tests.integration.first_pass import ask_for_first_pass
 from tests.integration.tenancy import cluster_holdings
-from tests.integration.test_install import ask_for_first_pass
 from tests.playbooks import INPUTS, OLDEST, ROOT
 
 NODES = "OpenShift: compute nodes"

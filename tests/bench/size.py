@@ -11,7 +11,7 @@ from tests import crowd
 from tests.bench.eks import our_project, prepare, site
 from tests.bench.measure import LATENCY, Side, verdict
 from tests.bench.slow import Figures, measure, table
-from tests.integration.kube.test_app_platform import PlatformProject, set_required_inputs
+from tests.integration.kube.app_platform import PlatformProject, set_required_inputs
 from tests.lab.kube import ChartServer, KubeLab
 from tests.lab.oci import OciLab
 from tests.playbooks import Project

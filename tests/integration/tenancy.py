@@ -4,6 +4,7 @@ import json
 import re
 
 from tests.lab.oci import COMPARTMENT
+from tests.playbooks import INPUTS
 
 CORE, BALANCERS, DNS = "/20160918", "/20170115/loadBalancers", "/20180115/zones"
 SECOND_IMAGE = "https://objectstorage.example.com/p/second-secret-token/n/lab/b/images/o/agent.iso"
@@ -124,3 +125,6 @@ def essence(lab, without=()):
         for one in resources
         for field, value in one.items()
     )
+
+
+TFVARS = "".join(f'{name} = "{value}"\n' for name, value in INPUTS.items())

@@ -7,9 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.integration.tenancy import TFVARS
 from tests.playbooks import INPUTS
-
-TFVARS = "".join(f'{name} = "{value}"\n' for name, value in INPUTS.items())
 
 
 def test_every_problem_is_in_one_message_with_its_file_and_line(project, lab):

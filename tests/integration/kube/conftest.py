@@ -1,6 +1,7 @@
 import pytest
 
 from tests.lab.kube import ChartServer, KubeLab
+from tests.lab.vault import VaultLab
 from tests.playbooks import HELMS, ClusterProject
 from tests.variants import exhaustive
 
@@ -33,3 +34,16 @@ def project(cluster, tmp_path):
 def either_helm(request, project):
     """Mark a test `helms_differ` to have `make test` run it with Helm 3 too."""
     project.variables["groundwork_helm_binary"] = str(HELMS[request.param])
+
+
+@pytest.fixture(scope="module")
+def running_vault(tmp_path_factory):
+    with VaultLab(tmp_path_factory.mktemp("vault")) as vault:
+        vault.seed("acme")
+        yield vault
+
+
+@pytest.fixture
+def vault(running_vault):
+    running_vault.reset()
+    return running_vault

@@ -5,25 +5,16 @@ from base64 import b64encode
 
 import pytest
 
+from tests.integration.kube.app_platform import MARKERS, SHOP, PlatformProject, set_required_inputs
 from tests.integration.kube.holdings import CRDS, first_write, forms_of, path, releases, secret
 from tests.lab.kube import ChartServer
 from tests.lab.kube.process import free_ports
-from tests.playbooks import ROOT, ClusterProject, OneHost
+from tests.playbooks import ROOT
 
 REAL_CRDS = ROOT.parent / "shared/crds"
 NAMESPACES = ["istio-system", "ingress-general-system", "kiali-system", "argo-workflows-system"]
-SHOP = {"hosts": ["shop.example.test"], "dns_names": ["shop.example.test"], "certificate_secret_name": "shop-tls"}
-MARKERS = {
-    "argo_workflows_client_secret": "marker-client-secret",
-    "platform_workflows_primary_access_key": "marker-storage-key",
-    "platform_image_repository_password": 'marker-"registry"-password',
-}
 WEBHOOKS = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations"
 BETA = "service.beta.kubernetes.io/"
-
-
-class PlatformProject(OneHost, ClusterProject):
-    group = "app_platform"
 
 
 @pytest.fixture(scope="module")
@@ -32,24 +23,6 @@ def platform_charts(tmp_path_factory):
         if REAL_CRDS.exists():
             charts.use_real_definitions(REAL_CRDS)
         yield charts
-
-
-def set_required_inputs(project, charts):
-    project.set(
-        ingress_domain="apps.example.test",
-        administrative_groups=["Platform Admins"],
-        cert_manager_enabled=True,
-        cluster_issuer_spec={"selfSigned": {}},
-        kiali_prometheus_url="http://prometheus.example.test",
-        tenant_id="tenant",
-        argo_workflows_client_id="client",
-        platform_workflows_storage_account_name="account",
-        platform_workflows_primary_blob_endpoint="https://account.example.test",
-        platform_helm_repository=charts.url,
-        platform_helm_repository_username=charts.username,
-        platform_helm_repository_password=charts.password,
-        **MARKERS,
-    )
 
 
 @pytest.fixture
