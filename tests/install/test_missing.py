@@ -87,7 +87,7 @@ def module_task(user, name, **options):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(("package", "host", "inputs", "old"), PACKAGES, ids=[row[0] for row in PACKAGES])
-def test_a_package(user, package, host, inputs, old):
+def test_an_old_or_missing_package_is_named_with_its_command(user, package, host, inputs, old):
     add(user, host, **inputs)
     pip = f"{user.bin_dir}/python -m pip install"
     try:
@@ -153,7 +153,7 @@ def test_a_socks_proxy_needs_a_client_that_knows_of_it(user):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("name", needs.COLLECTIONS)
-def test_a_collection(user, name):
+def test_an_old_or_missing_collection_is_named_with_its_command(user, name):
     place = user.collections.joinpath(*name.split("."))
     with without(place) as aside:
         assert_told(user, "eks", f"{name} is missing. Install it with: ansible-galaxy collection install {name}")
@@ -180,7 +180,7 @@ def test_a_collection(user, name):
     ],
     ids=["helm", "flux", "git", "ssh for git", "ssh for a tunnel"],
 )
-def test_a_program(user, program, host, inputs, command):
+def test_a_missing_program_is_named_with_its_command(user, program, host, inputs, command):
     add(user, host, **inputs)
     with without(user.programs / program):
         assert_told(user, host, f"{program} was not found", command)

@@ -1,7 +1,8 @@
 """The collection as a whole: generated files, and the formats that users have stored."""
 
+import pytest
 from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
-from ansible_collections.groundwork.platform.plugins.module_utils import marks
+from ansible_collections.groundwork.platform.plugins.module_utils import marks, needs
 from ansible_collections.groundwork.platform.plugins.module_utils.helm import records
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import labels
 from ansible_collections.groundwork.platform.plugins.module_utils.oci.kinds.image import source_digest
@@ -37,3 +38,11 @@ def test_the_marks_that_clouds_hold_keep_their_format():
 
 def test_each_function_of_a_stack_is_a_filter():
     assert FilterModule().filters().keys() == {name for stack in STACKS.values() for name in stack.filters}
+
+
+@pytest.mark.parametrize("stack", STACKS)
+def test_a_stack_needs_known_packages_and_stands_only_on_itself_or_earlier_stacks(stack):
+    own, order = STACKS[stack].module("needs"), list(STACKS)
+    assert set(own.libraries({})) <= {*needs.PACKAGES, *needs.COLLECTIONS}
+    below = {place.partition("/")[0] for places in own.STANDS_ON.values() for place in places}
+    assert below <= set(order[: order.index(stack) + 1])
