@@ -180,10 +180,22 @@ def test_a_twin_is_refused_and_a_renamed_copy_is_left_alone(built, lab):
     assert lab.writes() == []
 
 
-def test_a_run_makes_no_change_that_its_plan_did_not_show(built, lab):
+def block_the_gateway_during_a_run(built, lab):
     gateway = f"{CORE}/natGateways/{get(lab, 'network/gateway/nat')['id']}"
     lab.inject(Fault("UpdateTag", after=lambda: lab.call("PUT", gateway, {"blockTraffic": True})))
     built.set(cost_tracking=False)
+
+
+def test_a_run_leaves_a_part_alone_that_had_nothing_planned(built, lab):
+    block_the_gateway_during_a_run(built, lab)
+    built.site()
+    assert operations(lab) == ["UpdateTag"]
+    assert get(lab, "network/gateway/nat")["blockTraffic"]
+
+
+def test_a_run_makes_no_change_that_its_plan_did_not_show(built, lab):
+    lab.call("PUT", f"{CORE}/internetGateways/{get(lab, 'network/gateway/internet')['id']}", {"isEnabled": False})
+    block_the_gateway_during_a_run(built, lab)
     run = built.site(fails=True)
     assert "network/gateway/nat: this update (blockTraffic: true -> false) was not in the plan" in run.text
     assert operations(lab) == ["UpdateTag"]

@@ -33,8 +33,11 @@ class Once:
 
 
 def side_by_side(calls: Iterable[Callable[[], T]]) -> list[T]:
+    listed = list(calls)
+    if len(listed) < 2:
+        return [call() for call in listed]
     with ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(lambda call: call(), calls))
+        return list(pool.map(lambda call: call(), listed))
 
 
 def in_order(

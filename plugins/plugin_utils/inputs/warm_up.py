@@ -29,8 +29,8 @@ def warm_up() -> None:
 
 def warm_up_stacks(names: Collection[str], variables: Container[str]) -> None:
     for name in names:
-        STACKS[name].module("settings")
-        STACKS[name].module("filters")
+        for module in ("settings", "filters", "needs"):
+            STACKS[name].module(module)
     if any(f"{name}_tfvars" in variables for name in names):
         from .hcl import load_the_grammar
 
