@@ -135,7 +135,9 @@ def test_the_beta_annotation_makes_a_default_class_too(cluster, target):
     until(lambda: class_of_a_new_claim("first") == "old")
     assert fallback("gp2").is_outranked
 
-    outranked = fallback("old", CLASS | {"metadata": {"name": "new", "annotations": {storage_classes.DEFAULT: "true"}}})
+    outranked = fallback(
+        "old", CLASS | {"metadata": {"name": "new", "annotations": {storage_classes.DEFAULT_CLASS: "true"}}}
+    )
     outranked.update(outranked.find(None)[0], outranked.wants([])[0])
     until(lambda: class_of_a_new_claim("second") != "old")
 
