@@ -13,8 +13,8 @@ AT_ONCE = 10
 # Seconds between two requests, once the service has throttled.
 FIRST_GAP = 0.1
 LONGEST_GAP = 2.0
-# Each answer takes a tenth off the gap, until it is too short to matter.
-EASING = 0.9
+# Each answer takes a fifth off the gap, until it is too short to matter.
+EASING = 0.8
 SHORTEST_GAP = 0.01
 
 
