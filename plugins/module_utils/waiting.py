@@ -27,6 +27,7 @@ class TimedOut(GroundworkError):
 class Waiter:
     timeout: float
     progress: Callable[[str], None]
+    longest_pause: float = 3
 
     def until(self, what: str, probe: Callable[[], T]) -> T:
         """Call the probe until it returns."""
@@ -43,4 +44,4 @@ class Waiter:
                     self.progress(f"waiting for {what}: {seen} ({waited:.0f} s)")
                     next_report = waited + REPORT_EVERY_SECONDS
             # A tenth of the wait so far: quick things are seen at once, and slow ones cost few requests.
-            time.sleep(min(max(waited / 10, 0.1), 3, self.timeout - waited))
+            time.sleep(min(max(waited / 10, 0.1), self.longest_pause, self.timeout - waited))

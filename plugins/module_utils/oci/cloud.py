@@ -42,6 +42,8 @@ FIRST_CONTACT_SECONDS = 2
 CONNECT_AND_READ_SECONDS = (5, 60)
 # How long a read may still show what was there before a write.
 READ_LAG_SECONDS = 20
+# A stack has only one or two long waits at a time, so it can afford to look often.
+LONGEST_PAUSE_SECONDS = 2
 READS = ("get_", "head_", "list_")
 
 
@@ -51,7 +53,7 @@ class Cloud:
         self.params = params
         self.scope = Scope(params["owner"], params["part"])
         self.compartment: str = params["compartment_id"]
-        self.wait = Waiter(params["wait_timeout"], runtime.progress).until
+        self.wait = Waiter(params["wait_timeout"], runtime.progress, LONGEST_PAUSE_SECONDS).until
         self.runtime = runtime
         self._record = record
         # Whatever writes must look for itself.
