@@ -32,6 +32,13 @@ def crowd_aws(lab: AwsLab, count: int) -> None:
         lab.client("logs").create_log_group(logGroupName=f"/aws/eks/{name}/cluster")
 
 
+def crowd_aws_providers(lab: AwsLab, count: int) -> None:
+    """Those of other clusters in the region. IAM lists them without tags or names."""
+    for number in range(count):
+        url = f"https://oidc.eks.us-east-1.amazonaws.com/id/{number:032X}"
+        lab.client("iam").create_open_id_connect_provider(Url=url, ClientIDList=["sts.amazonaws.com"])
+
+
 def crowd_oci(lab: OciLab, count: int, compartment: str = COMPARTMENT) -> None:
     """VCNs, each with four things in it."""
     for number in range(count // (1 + len(OCI_KINDS))):

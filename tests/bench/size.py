@@ -12,11 +12,13 @@ from tests.bench.eks import our_project, prepare, site
 from tests.bench.measure import LATENCY, Side, verdict
 from tests.bench.slow import Figures, measure, table
 from tests.integration.kube.app_platform import PlatformProject, set_required_inputs
+from tests.lab.aws import AwsLab
 from tests.lab.kube import ChartServer, KubeLab
 from tests.lab.oci import OciLab
 from tests.playbooks import Project
 
 FOREIGN = 5000
+OTHER_CLUSTERS = 50
 FEW, MANY = 10, 50
 # Single runs stray by this much.
 NOISE = 1.25
@@ -50,6 +52,11 @@ def among_others(where: str, make: Callable[..., Project], fill: Callable[..., N
         crowded, more = settled(side, rounds), crowd.calls(side.requests) - before
         assert project.lab.writes() == []
         pages = crowd.calls(filter(is_further_page, side.requests))
+        if isinstance(project.lab, AwsLab):
+            among = crowd.calls(side.requests)
+            crowd.crowd_aws_providers(project.lab, OTHER_CLUSTERS)
+            side.time()
+            print(f"{OTHER_CLUSTERS} other clusters' OIDC providers cost {dict(crowd.calls(side.requests) - among)}")
     table({f"among {FOREIGN}": crowded, "alone": alone})
     print(f"More requests: {dict(more) or 'none'}")
     # The wall time includes the lab's own search through all that it holds.

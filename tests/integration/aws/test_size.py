@@ -1,6 +1,6 @@
 """An account that holds much of other people's, a cluster with many pools, and a destroy that overlaps its waits."""
 
-from tests.crowd import calls, crowd_aws, pools
+from tests.crowd import calls, crowd_aws, crowd_aws_providers, pools
 
 FOR_EACH_POOL = "DescribeNodegroup DescribeAccessEntry DescribeLaunchTemplateVersions GetRole ListAttachedRolePolicies"
 
@@ -19,6 +19,14 @@ def test_a_plan_sends_no_request_twice(built):
     built.check()
     asked = [(one.service, one.operation, str(one.params)) for one in built.lab.requests]
     assert len(asked) == len(set(asked)) > 30
+
+
+def test_another_clusters_oidc_provider_costs_one_request(built):
+    built.check()
+    before = calls(built.lab.requests)
+    crowd_aws_providers(built.lab, 3)
+    built.check()
+    assert calls(built.lab.requests) - before == {"GetOpenIDConnectProvider": 3}
 
 
 def test_a_destroy_starts_the_slow_deletions_early_and_keeps_the_nodes_network_until_they_are_gone(built):

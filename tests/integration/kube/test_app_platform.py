@@ -5,6 +5,7 @@ from base64 import b64encode
 
 import pytest
 
+from tests import crowd
 from tests.integration.kube.app_platform import MARKERS, SHOP, PlatformProject, set_required_inputs
 from tests.integration.kube.holdings import CRDS, first_write, forms_of, path, releases, secret
 from tests.lab.kube import ChartServer
@@ -232,3 +233,15 @@ def test_the_balancers_keep_their_kind_when_a_controller_comes_and_openshift_is_
     )
     define(cluster, "targetgroupbindings", "elbv2.k8s.aws", "TargetGroupBinding")
     project.assert_settled()
+
+
+@pytest.mark.exhaustive
+def test_a_gateway_adds_only_a_few_reads_to_a_run_with_nothing_to_do(project, cluster):
+    def reads(count):
+        project.set(additional_istio_ingress_gateways=crowd.gateways(count))
+        project.site()
+        project.assert_settled()
+        return len(cluster.requests())
+
+    with_one = reads(1)
+    assert reads(4) - with_one <= 3 * 10
