@@ -32,19 +32,3 @@ action_groups:
   vault:
     - vault_kubernetes_auth
     - vault_secrets
-  # For the roles' own use: it gives a module a whole mapping of options, and replaces no default of the user's.
-  wanted:
-    - aws_instances
-    - aws_network
-    - aws_postgres
-    - aws_storage
-    - eks_cluster
-    - eks_objects
-    - helm_releases
-    - oci_dns
-    - oci_iam
-    - oci_image
-    - oci_instance_pools
-    - oci_load_balancers
-    - oci_network
-    - oci_tags

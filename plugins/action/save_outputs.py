@@ -20,7 +20,7 @@ class ActionModule(ControllerAction):
         try:
             if self._task.check_mode:
                 pass
-            elif args["outputs"]:
+            elif args["outputs"] and args.get("state") != "absent":
                 artifacts.save(args["owner"], args["outputs"] | _secret_outputs(args))
                 self._display.display(f"The outputs of {self.host} are in {artifacts.outputs_file}")
             else:

@@ -25,6 +25,9 @@ options:
       - plan
       - apply
       - prune
+  wanted:
+    description: Any of the other options, as one mapping. It wins over those beside it, and over C(module_defaults).
+    type: dict
   planned:
     description: The C(changes) of an earlier plan. If given, any other change is refused.
     type: list

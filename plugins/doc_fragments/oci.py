@@ -25,6 +25,9 @@ options:
       - plan
       - apply
       - prune
+  wanted:
+    description: Any of the other options, as one mapping. It wins over those beside it, and over C(module_defaults).
+    type: dict
   planned:
     description: The C(changes) of an earlier plan. If given, any other change is refused.
     type: list
@@ -55,8 +58,12 @@ options:
     type: dict
     default: {}
   wait:
-    description: V(false) only starts what is missing and needs no long wait first. With O(phase=prune),
-      it goes as far as starting the last slow deletions. Call again to finish.
+    description: V(false) only starts what is missing and needs no long wait first. Call again to finish.
+    type: bool
+    default: true
+  wait_for_deletions:
+    description: With O(phase=prune), V(false) goes only as far as starting the last slow deletions. Call
+      again to finish.
     type: bool
     default: true
   wait_timeout:

@@ -25,6 +25,11 @@ options:
     description: The outputs. An empty mapping removes the file.
     type: dict
     required: true
+  state:
+    description: V(absent) removes the file too.
+    type: str
+    choices: [present, absent]
+    default: present
   publish:
     description: Also pass O(outputs) to AWX, as the artifact C(STACK_outputs) with an entry for each host.
     type: bool

@@ -76,6 +76,9 @@ class ModuleAction(ControllerAction):
 
     def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
         began = time.time()
+        # Ansible warns of a template in place of a task's arguments, so a role's mapping is spread here.
+        if "wanted" in self.operation.options and isinstance(wanted := args.get("wanted"), dict):
+            self._task.args = args = args | wanted | {"wanted": None}
         result = self._wherever_it_runs(args, task_vars)
         step = str(task_vars.get("__groundwork_stack")), args.get("part") or "look", args.get("phase") or "plan"
         Journal(self.host).note_call(*step, began, result)

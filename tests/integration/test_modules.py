@@ -45,6 +45,21 @@ def test_the_documented_examples_plan_build_settle_and_go(project, lab):
     assert lab.snapshot() == {}
 
 
+@pytest.mark.parametrize("keywords", [{}, {"delegate_to": "localhost"}], ids=str)
+def test_a_part_roles_mapping_wins_over_the_users_defaults(project, lab, keywords):
+    given = options(example("iam"))
+    defaults = {"owner": "shop", "compartment_id": COMPARTMENT, "dynamic_groups": [], "policies": [], "wait": False}
+    role = keywords | {"ansible.builtin.import_role": {"name": "groundwork.platform.oci_iam"}}
+
+    def run(wanted, **more):
+        variables = {"vars": {"oci_iam_wanted": wanted}}
+        play(project, [role | variables | {"module_defaults": {"groundwork.platform.oci_iam": defaults | more}}])
+        return [one["name"] for one in lab.snapshot().get("dynamic_group", [])]
+
+    assert run({"dynamic_groups": given["dynamic_groups"]}) == ["shop_servers"]
+    assert run(None, state="absent", phase="prune") == []
+
+
 @pytest.mark.parametrize("keywords", [{}, {"delegate_to": "localhost"}, {"async": 60, "poll": 1}], ids=str)
 def test_the_tasks_environment_applies_in_process_and_as_an_ordinary_module(project, lab, keywords):
     environment = {name: project.env.pop(name) for name in ("OCI_CONFIG_FILE", "OCI_ENDPOINT_URL")}

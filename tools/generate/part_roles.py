@@ -30,6 +30,7 @@ class Part:
         self.module = importlib.import_module(f"{PLUGINS}.modules.{self.action.rpartition('.')[2]}")
         (self.example,) = yaml.safe_load(self.module.EXAMPLES)
         self.part = task[self.action].pop("part")
+        del task[self.action]["wanted"]
         # For each option that the role sets, the variable that it takes it from.
         own = yaml.load(self.module.DOCUMENTATION, yaml.CSafeLoader)["options"]
         self.variables = {name: f"{self.role}_wanted" for name in own if name != "part"}

@@ -82,7 +82,8 @@ class Cloud:
             # A key is one caller's for good, so the run's later tasks need not ask about it again.
             with self._explaining("sts", "GetCallerIdentity"):
                 name = f"caller {self.params['endpoint_url']} {self.sign_in.keys().access_key}"
-            return self.runtime.remembered(name, lambda: self.call("sts", "get_caller_identity")["Arn"])
+            # Never from `replies`, which may have been read with other keys.
+            return self.runtime.remembered(name, lambda: self._send("sts", "get_caller_identity", {}, ATTEMPTS)["Arn"])
 
         return Caller(self.remember("caller", ask))
 

@@ -15,7 +15,7 @@ from . import sign_in
 from .paths import fault_in, folders_of
 
 COMMON_OPTIONS = {
-    **{name: spec for name, spec in run.OPTIONS.items() if name != "wait"},
+    **run.ALWAYS_WAITING,
     "url": option(
         "str",
         "The repository, as C(ssh://USER@HOST/PATH), C(USER@HOST:PATH), C(https://HOST/PATH) or a local path.",

@@ -7,7 +7,7 @@ from ..reconcile import run
 from . import target
 
 COMMON_OPTIONS = {
-    **{name: spec for name, spec in run.OPTIONS.items() if name != "wait"},
+    **run.ALWAYS_WAITING,
     "strip_finalizers": option(
         "bool", "Remove the finalizers of objects that are still there when the wait for them runs out.", default=False
     ),

@@ -41,6 +41,9 @@ OPTIONS = {
         choices=["all", "plan", "apply", "prune"],
         default="all",
     ),
+    "wanted": option(
+        "dict", "Any of the other options, as one mapping. It wins over those beside it, and over C(module_defaults)."
+    ),
     "planned": option(
         "list", "The C(changes) of an earlier plan. If given, any other change is refused.", elements="dict"
     ),
@@ -50,13 +53,17 @@ OPTIONS = {
     ),
     **directions.OPTIONS,
     "wait": option(
+        "bool", "V(false) only starts what is missing and needs no long wait first. Call again to finish.", default=True
+    ),
+    "wait_for_deletions": option(
         "bool",
-        "V(false) only starts what is missing and needs no long wait first. With O(phase=prune), it goes as far as"
-        " starting the last slow deletions. Call again to finish.",
+        "With O(phase=prune), V(false) goes only as far as starting the last slow deletions. Call again to finish.",
         default=True,
     ),
     "wait_timeout": option("int", "Seconds that each wait may take.", default=1200),
 }
+# For a module with nothing slow to start early.
+ALWAYS_WAITING = {name: spec for name, spec in OPTIONS.items() if name not in ("wait", "wait_for_deletions")}
 RETURNS = {
     "changes": option(
         "list",
@@ -112,6 +119,8 @@ def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
         return result | {"changed": False, "refusals": plan.refusals}
 
     writes, deletes = _due(plan, phase, wait=params["wait"])
+    ends_deletions = params.get("wait_for_deletions", True) or phase != "prune"
+    deletes = deletes if ends_deletions else up_to_the_slow(deletes)
     if params["planned"] is not None:
         stop_at_failed_starts(plan, params["planned"])
         hold_to(plan, writes + deletes, params["planned"])
@@ -123,7 +132,7 @@ def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
     applier = Applier(plan, Waiter(params["wait_timeout"], runtime.progress), part.threads)
     (applier.converge if params["wait"] else applier.start)(writes)
     if not applier.errors:
-        applier.prune(deletes, wait=params["wait"])
+        applier.prune(deletes, wait=ends_deletions)
     result = _result(plan, applier.done)
     if applier.errors:
         done = {name: result[name] for name in ("changed", "changes")}
@@ -147,8 +156,7 @@ def _due(plan: Plan, phase: str, *, wait: bool) -> tuple[list[Change], list[Chan
     if phase == "prune":
         # Nothing goes before its successor is there.
         missing = {change.key for change in writes if change.action == "create"}
-        deletes = [change for change in deletes if change.key not in missing]
-        return [], deletes if wait else up_to_the_slow(deletes)
+        return [], [change for change in deletes if change.key not in missing]
     if not wait:
         return [change for change in writes if change.action == "create" or change.kind.quick], []
     return writes, deletes if phase == "all" else []

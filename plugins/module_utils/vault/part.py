@@ -7,7 +7,7 @@ from ..operation import Params
 from ..reconcile import run
 from . import options
 
-COMMON_OPTIONS = {**{name: spec for name, spec in run.OPTIONS.items() if name != "wait"}, **options.OPTIONS}
+COMMON_OPTIONS = {**run.ALWAYS_WAITING, **options.OPTIONS}
 
 
 def unset(where: str, given: Params | None, *names: str) -> list[str]:

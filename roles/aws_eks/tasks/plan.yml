@@ -8,11 +8,8 @@
 
 - name: Look at the account
   module_defaults:
-    groundwork.platform.aws_network_info: "{{ __aws_eks_sign_in }}"
+    group/groundwork.platform.aws: "{{ __aws_eks_options }}"
   groundwork.platform.aws_network_info:
-    owner: "{{ __aws_eks_settings.owner }}"
-    phase: plan
-    replies: "{{ __aws_eks_ahead.replies }}"
     vpc_id: "{{ __aws_eks_settings.vpc_id if __groundwork_state == 'present' else omit }}"
     role_arns: >-
       {{ [__aws_eks_settings.cluster_iam_role_arn, __aws_eks_settings.workers_iam_role_arn] | select

@@ -102,7 +102,8 @@ __aws_eks_sign_in: >-
 __aws_eks_options: >-
   {{ dict(__groundwork_options, owner=__aws_eks_settings.owner, name_prefix=__aws_eks_settings.prefix ~ '-',
           tags=__aws_eks_settings.tags | default({}), wait=__aws_eks_step.wait | default(true),
-          replies=__aws_eks_ahead.replies | default(none), **__aws_eks_sign_in) }}
+          wait_for_deletions=__aws_eks_step.wait | default(true), replies=__aws_eks_ahead.replies | default(none),
+          **__aws_eks_sign_in) }}
 
 __aws_eks_facts: "{{ __aws_eks_account.facts | default({}) }}"
 __aws_eks_vetted: "{{ __aws_eks_settings | groundwork.platform.aws_eks_problems(__aws_eks_facts) }}"

@@ -1,7 +1,6 @@
 ---
 - name: PostgreSQL servers
-  module_defaults:
-    group/groundwork.platform.wanted: "{{ aws_postgres_wanted | default({}) }}"
   groundwork.platform.aws_postgres:
     part: postgres
+    wanted: "{{ aws_postgres_wanted | default({}) }}"
   register: aws_postgres_result

@@ -18,7 +18,8 @@
     directory: "{{ __groundwork_inputs.run.artifacts_dir }}"
     stack: "{{ __groundwork_stack }}"
     owner: "{{ __groundwork_inputs.settings[__groundwork_stack].owner }}"
-    outputs: "{{ __groundwork_outputs if __groundwork_state == 'present' else {} }}"
+    outputs: "{{ __groundwork_outputs }}"
+    state: "{{ __groundwork_state }}"
     # Not with a plan: as extra variables of the job that applies it, they would hide that job's own facts.
     publish: "{{ not __groundwork_inputs.planning.passes_plan }}"
     secrets: "{{ __groundwork_secret_outputs | default(omit) }}"

@@ -2,9 +2,8 @@
 - name: Releases
   # The plan is shown once, whole.
   diff: false
-  module_defaults:
-    groundwork.platform.helm_releases: "{{ __groundwork_kube_options }}"
   groundwork.platform.helm_releases:
+    wanted: "{{ __groundwork_kube_options }}"
     owner: helm_releases
     part: "{{ __groundwork_inputs.settings.helm_releases.part }}"
     releases: "{{ lookup('groundwork.platform.secret_input', 'helm_releases', 'releases') if __groundwork_state == 'present' else omit }}"

@@ -1,7 +1,6 @@
 ---
 - name: DNS zone and records
-  module_defaults:
-    group/groundwork.platform.wanted: "{{ oci_dns_wanted | default({}) }}"
   groundwork.platform.oci_dns:
     part: dns
+    wanted: "{{ oci_dns_wanted | default({}) }}"
   register: oci_dns_result

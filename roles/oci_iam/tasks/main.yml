@@ -1,7 +1,6 @@
 ---
 - name: Dynamic groups and policies
-  module_defaults:
-    group/groundwork.platform.wanted: "{{ oci_iam_wanted | default({}) }}"
   groundwork.platform.oci_iam:
     part: iam
+    wanted: "{{ oci_iam_wanted | default({}) }}"
   register: oci_iam_result

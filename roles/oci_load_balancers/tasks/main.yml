@@ -1,7 +1,6 @@
 ---
 - name: Load balancers
-  module_defaults:
-    group/groundwork.platform.wanted: "{{ oci_load_balancers_wanted | default({}) }}"
   groundwork.platform.oci_load_balancers:
     part: load_balancers
+    wanted: "{{ oci_load_balancers_wanted | default({}) }}"
   register: oci_load_balancers_result

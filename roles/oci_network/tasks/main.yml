@@ -1,7 +1,6 @@
 ---
 - name: VCN, gateways, routes, rules and subnets
-  module_defaults:
-    group/groundwork.platform.wanted: "{{ oci_network_wanted | default({}) }}"
   groundwork.platform.oci_network:
     part: network
+    wanted: "{{ oci_network_wanted | default({}) }}"
   register: oci_network_result

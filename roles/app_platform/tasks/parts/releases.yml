@@ -1,9 +1,8 @@
 ---
 - name: Istio, the gateways, Kiali and Argo Workflows
-  module_defaults:
-    groundwork.platform.helm_releases: >-
-      {{ __app_platform_settings | groundwork.platform.app_platform_releases(__app_platform_known, __app_platform_secrets) }}
   groundwork.platform.helm_releases:
     part: releases
+    wanted: >-
+      {{ __app_platform_settings | groundwork.platform.app_platform_releases(__app_platform_known, __app_platform_secrets) }}
     binary_path: "{{ __groundwork_inputs.run.helm_binary }}"
   register: __app_platform_releases
