@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from tests.bench.measure import Side, beside_plan
-from tests.lab.oci import REAL_TIMES, OciLab
+from tests.lab.oci import OciLab
 from tests.parity.terraform import CASES, Terraform
 from tests.playbooks import ROOT, Project
 
@@ -15,15 +15,14 @@ TFVARS = CASES / "private.tfvars"
 MAX_MEGABYTES = 300
 
 
-def two_labs(stack, **settings):
+def two_labs(stack):
     directory = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     ours, theirs = (stack.enter_context(OciLab(directory / name)) for name in ("ours", "theirs"))
-    ours.configure(**settings)
-    theirs.configure(strict_tags=False, **settings)
+    theirs.configure(strict_tags=False)
     project = Project(ours, directory / "project")
     project.use_tfvars(TFVARS)
     project.wait_timeout = 3600
-    return project, Terraform(theirs, directory / "terraform", TFVARS, sleep=180 if settings else 0)
+    return project, Terraform(theirs, directory / "terraform", TFVARS, sleep=0)
 
 
 def sides(project, terraform, *tofu_arguments):
@@ -58,11 +57,3 @@ def nothing_to_do(rounds):
         terraform.apply()
         both = sides(project, terraform, "plan", "-detailed-exitcode")
         return beside_plan((*both, floor(project)), (project.lab, terraform.lab), rounds, MAX_MEGABYTES)
-
-
-def build():
-    print("A build with real provisioning times and 100 ms a request, one run each")
-    with ExitStack() as stack:
-        for side in sides(*two_labs(stack, times=dict(REAL_TIMES), latency=0.1), "apply", "-auto-approve"):
-            wall, cpu, requests = side.time()
-            print(f"{side.name:10} {wall:5.0f} s wall, {cpu:.0f} s CPU, {requests} requests")
