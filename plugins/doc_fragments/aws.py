@@ -25,6 +25,9 @@ options:
       - plan
       - apply
       - prune
+  wanted:
+    description: Any of the other options, as one mapping. It wins over those beside it, and over C(module_defaults).
+    type: dict
   planned:
     description: The C(changes) of an earlier plan. If given, any other change is refused.
     type: list
@@ -58,6 +61,11 @@ options:
     description: V(false) only starts what is missing and needs no long wait first. Call again to finish.
     type: bool
     default: true
+  wait_for_deletions:
+    description: With O(phase=prune), V(false) goes only as far as starting the last slow deletions. Call
+      again to finish.
+    type: bool
+    default: true
   wait_timeout:
     description: Seconds that each wait may take.
     type: int
@@ -71,6 +79,9 @@ options:
       it does roles, only those with this prefix are read. It saves calls in a large account.
     type: str
     default: ''
+  replies:
+    description: From M(groundwork.platform.aws_read_ahead). With O(phase=plan), it saves those reads.
+    type: str
   region:
     description: The region, or E(AWS_REGION).
     type: str

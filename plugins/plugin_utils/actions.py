@@ -57,6 +57,10 @@ class ControllerAction(ActionBase):
             # Callbacks get the task with its result, and AWX's may copy the templated arguments into its events.
             self._task.args = {}
 
+    def for_awx(self, artifact: str, entry: Any) -> Result:
+        """The result that set_stats gives. Aggregating merges the hosts' entries."""
+        return {"ansible_stats": {"per_host": False, "aggregate": True, "data": {artifact: {self.host: entry}}}}
+
     def task_environment(self) -> AbstractContextManager[Any]:
         environment: dict[str, Any] = {}
         self._compute_environment_string(environment)
@@ -72,6 +76,9 @@ class ModuleAction(ControllerAction):
 
     def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
         began = time.time()
+        # Ansible warns of a template in place of a task's arguments, so a role's mapping is spread here.
+        if "wanted" in self.operation.options and isinstance(wanted := args.get("wanted"), dict):
+            self._task.args = args = args | wanted | {"wanted": None}
         result = self._wherever_it_runs(args, task_vars)
         step = str(task_vars.get("__groundwork_stack")), args.get("part") or "look", args.get("phase") or "plan"
         Journal(self.host).note_call(*step, began, result)

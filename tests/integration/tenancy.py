@@ -4,8 +4,10 @@ import json
 import re
 
 from tests.lab.oci import COMPARTMENT
+from tests.playbooks import INPUTS
 
 CORE, BALANCERS, DNS = "/20160918", "/20170115/loadBalancers", "/20180115/zones"
+SECOND_IMAGE = "https://objectstorage.example.com/p/second-secret-token/n/lab/b/images/o/agent.iso"
 OWNER = "oci_openshift/us-phoenix-1/demo"
 ATTRIBUTION = {"openshift-tags": {"openshift-resource": "openshift-resource-infra"}}
 SHARED_TAG = "tags/shared/openshift-tags.openshift-resource"
@@ -123,3 +125,6 @@ def essence(lab, without=()):
         for one in resources
         for field, value in one.items()
     )
+
+
+TFVARS = "".join(f'{name} = "{value}"\n' for name, value in INPUTS.items())

@@ -1,4 +1,4 @@
-"""git_files against the lab's remote. Edge cases call the module's work directly, which costs a tenth of a playbook."""
+"""git_files against the lab's remote. Edge cases call the module's work directly."""
 
 import json
 import os
@@ -9,11 +9,10 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible_collections.groundwork.platform.plugins.module_utils.git import part
-from ansible_collections.groundwork.platform.plugins.module_utils.operation import Runtime, secrets_in
 from ansible_collections.groundwork.platform.plugins.modules.git_files import EXAMPLES
 
+from tests.calling import execute
 from tests.lab.git import GitLab
 from tests.playbooks import Project
 
@@ -67,10 +66,7 @@ def call(git, tmp_path, monkeypatch):
 
     def call(*files, fails=False, scratch=str(scratch), **options):
         given = {"owner": "shop", "part": "git", "url": str(git.path), "files": list(files), "wait_timeout": 60}
-        checked = ArgumentSpecValidator(part.OPERATION.options).validate(given | options)
-        assert not checked.error_messages
-        params = checked.validated_parameters
-        result = part.OPERATION.execute(params, secrets_in(part.OPERATION.options, params), Runtime(scratch=scratch))
+        result = execute(part.OPERATION, given | options, scratch=scratch)
         assert result.get("failed", False) == fails, result
         return result["msg"] if fails else result
 
@@ -218,7 +214,7 @@ def test_a_large_file_arrives_whole(call, git, access):
     assert not call(A | {"content": text}, **access(git))["changed"]
 
 
-def test_retries_end(call, git, monkeypatch):
+def test_a_push_that_keeps_losing_the_race_is_given_up(call, git, monkeypatch):
     monkeypatch.setattr(part, "PUSH_ATTEMPTS", 2)
     git.race(3)
     assert "Gave up after 2 pushes to main" in call(A, **https(git), fails=True)
@@ -368,7 +364,7 @@ def test_a_ledger_that_we_cannot_trust_stops_the_call(call, git, ledger, told):
     assert git.head() == head
 
 
-def test_branches(call, git):
+def test_a_missing_branch_is_refused_unless_the_repository_is_empty(call, git):
     assert "has no branch mian. It has main" in call(A, branch="mian", phase="plan")["refusals"][0]
     call(A, branch="mian", fails=True)
     git.commit({}, branch="env/test")

@@ -1,14 +1,14 @@
 """The collection as a whole: generated files, and the formats that users have stored."""
 
-import subprocess
-
-from ansible_collections.groundwork.platform.plugins.module_utils import marks
+import pytest
+from ansible_collections.groundwork.platform.plugins.filter.stacks import FilterModule
+from ansible_collections.groundwork.platform.plugins.module_utils import marks, needs
 from ansible_collections.groundwork.platform.plugins.module_utils.helm import records
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import labels
 from ansible_collections.groundwork.platform.plugins.module_utils.oci.kinds.image import source_digest
 from ansible_collections.groundwork.platform.plugins.module_utils.reconcile.model import Scope
+from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import STACKS
 
-from tests.playbooks import NEWEST, ROOT
 from tools.generate import generated
 
 
@@ -36,9 +36,13 @@ def test_the_marks_that_clouds_hold_keep_their_format():
     )
 
 
-def test_no_filter_loads_an_sdk():
-    """Ansible loads them all for every user, whatever the stack."""
-    filters = [path.stem for path in (ROOT / "plugins/filter").glob("*.py")]
-    script = f"from ansible_collections.groundwork.platform.plugins.filter import {', '.join(filters)}; import sys"
-    script += "; print(*{'boto3', 'hvac', 'kubernetes', 'oci'} & sys.modules.keys())"
-    assert subprocess.check_output([NEWEST / "python", "-c", script], cwd=ROOT / "collections", text=True) == "\n"
+def test_each_function_of_a_stack_is_a_filter():
+    assert FilterModule().filters().keys() == {name for stack in STACKS.values() for name in stack.filters}
+
+
+@pytest.mark.parametrize("stack", STACKS)
+def test_a_stack_needs_known_packages_and_stands_only_on_itself_or_earlier_stacks(stack):
+    own, order = STACKS[stack].module("needs"), list(STACKS)
+    assert set(own.libraries({})) <= {*needs.PACKAGES, *needs.COLLECTIONS}
+    below = {place.partition("/")[0] for places in own.STANDS_ON.values() for place in places}
+    assert below <= set(order[: order.index(stack) + 1])

@@ -6,22 +6,25 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from ..errors import GroundworkError
 from ..operation import Params, Runtime
+from ..pacing import AT_ONCE, Pace, pace_of
 from ..reconcile.model import Fields, Scope
 from ..reconcile.parallel import Once
+from ..reconcile.replies import Replies
 from ..redaction import Redactor
 from ..waiting import NotYet, Waiter
 from .auth import ATTEMPTS, SignIn
-from .errors import AwsError, Cause, explained
+from .errors import AwsError, Cause, explained, is_throttle
 from .sdk import botocore
 from .utilities import transformation
 
 T = TypeVar("T")
 
-# A change is mostly a wait, so many can be under way at little cost.
+# A change is mostly a wait, so many can be under way at little cost. Their requests are paced.
 THREADS = 64
 # How long AWS may take to know of something new everywhere.
 LAG_SECONDS = 120
@@ -63,6 +66,7 @@ class Cloud:
         # Set once this call has given the caller more rights, which take a while to be known.
         self.has_new_rights = False
         self.remember = Once()
+        self.replies = Replies(params)
         if (expected := params["account_id"]) and expected != self.caller.account:
             raise GroundworkError(
                 f"Wrong account: the account id is given as {expected}, and the credentials are for {self.signed_in}."
@@ -78,7 +82,8 @@ class Cloud:
             # A key is one caller's for good, so the run's later tasks need not ask about it again.
             with self._explaining("sts", "GetCallerIdentity"):
                 name = f"caller {self.params['endpoint_url']} {self.sign_in.keys().access_key}"
-            return self.runtime.remembered(name, lambda: self.call("sts", "get_caller_identity")["Arn"])
+            # Never from `replies`, which may have been read with other keys.
+            return self.runtime.remembered(name, lambda: self._send("sts", "get_caller_identity", {}, ATTEMPTS)["Arn"])
 
         return Caller(self.remember("caller", ask))
 
@@ -88,7 +93,8 @@ class Cloud:
 
     def call(self, service: str, operation: str, /, **arguments: Any) -> Fields:
         """With the SDK's retries, in which a create keeps its token. An argument that is None is left out."""
-        return self._send(service, operation, arguments, ATTEMPTS)
+        send = partial(self._send, service, operation, arguments, ATTEMPTS)
+        return self.replies.to((service, operation, arguments), send)
 
     def call_once(self, service: str, operation: str, /, **arguments: Any) -> Fields:
         """For a create that takes no token."""
@@ -105,8 +111,12 @@ class Cloud:
 
     def items(self, service: str, operation: str, key: str, /, **arguments: Any) -> list[Any]:
         """From all pages. Empty if AWS says that what the call names is not there."""
+        send = partial(self._all_pages, service, operation, key, arguments)
+        return self.replies.to((service, operation, key, arguments), send)
+
+    def _all_pages(self, service: str, operation: str, key: str, arguments: Fields) -> list[Any]:
         try:
-            with self._explaining(service, operation):
+            with self._explaining(service, operation), self._pace(service).slot:
                 client = self._client(service, ATTEMPTS)
                 if not client.can_paginate(operation):
                     return getattr(client, operation)(**arguments).get(key) or []
@@ -123,11 +133,13 @@ class Cloud:
         return self._client(service, ATTEMPTS).meta.service_model.shape_for(name)
 
     def as_role(self, arn: str) -> Cloud:
-        other = Cloud(self.params | {"account_id": None}, self.runtime)
+        other = Cloud(self.params | {"account_id": None, "replies": None}, self.runtime)
         other.sign_in.assume(arn)
         return other
 
     def wait(self, what: str, probe: Callable[[], T], seconds: float | None = None) -> T:
+        # What was read ahead never changes.
+        self.replies = Replies()
         limit = self.params["wait_timeout"]
         return Waiter(min(limit, seconds or limit), self.runtime.progress).until(what, probe)
 
@@ -148,18 +160,29 @@ class Cloud:
         return self.wait(what, probe)
 
     def _send(self, service: str, operation: str, arguments: Fields, attempts: int) -> Fields:
-        with self._explaining(service, operation):
+        with self._explaining(service, operation), self._pace(service).slot:
             given = transformation.scrub_none_parameters(arguments)
             return getattr(self._client(service, attempts), operation)(**given)
 
     def _client(self, service: str, attempts: int) -> Any:
         def make() -> Any:
             retries = {"mode": "standard", "total_max_attempts": attempts}
-            client = self.sign_in.client(service, retries=retries, max_pool_connections=THREADS, connect_timeout=10)
-            client.meta.events.register("before-send", lambda **_: self.runtime.exit_if_abandoned())
+            client = self.sign_in.client(service, retries=retries, max_pool_connections=AT_ONCE, connect_timeout=10)
+            client.meta.events.register("before-send", before)
+            client.meta.events.register("response-received", after)
             return client
 
+        def before(**_: Any) -> None:
+            self._pace(service).wait_turn()
+            self.runtime.exit_if_abandoned()
+
+        def after(parsed_response: Fields | None, **_: Any) -> None:
+            self._pace(service).answered(throttled=is_throttle(parsed_response or {}))
+
         return self.remember((service, attempts), make)
+
+    def _pace(self, service: str) -> Pace:
+        return pace_of("aws", self.region, service)
 
     @contextmanager
     def _explaining(self, service: str, operation: str) -> Iterator[None]:

@@ -6,18 +6,19 @@ import re
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import GroundworkError
 from ..operation import Params, Runtime
+from ..pacing import pace_of
 from ..reconcile.model import Scope
+from ..reconcile.replies import Replies
 from ..waiting import NotYet, Waiter
 from .auth import credentials
 from .errors import Refused, Unreachable
-from .replies import Replies
 from .sdk import oci, require_sdk
 
 T = TypeVar("T")
@@ -41,20 +42,25 @@ FIRST_CONTACT_SECONDS = 2
 CONNECT_AND_READ_SECONDS = (5, 60)
 # How long a read may still show what was there before a write.
 READ_LAG_SECONDS = 20
+# A stack has only one or two long waits at a time, so it can afford to look often.
+LONGEST_PAUSE_SECONDS = 2
 READS = ("get_", "head_", "list_")
 
 
+class Reply(NamedTuple):
+    data: Any
+    next_page: str | None
+    headers: Mapping[str, str]
+
+
 class Cloud:
-    def __init__(self, params: Params, runtime: Runtime, record: Replies | None = None) -> None:
+    def __init__(self, params: Params, runtime: Runtime) -> None:
         require_sdk()
         self.params = params
-        self.scope = Scope(params["owner"], params["part"])
         self.compartment: str = params["compartment_id"]
-        self.wait = Waiter(params["wait_timeout"], runtime.progress).until
+        self.wait = Waiter(params["wait_timeout"], runtime.progress, LONGEST_PAUSE_SECONDS).until
         self.runtime = runtime
-        self._record = record
-        # Whatever writes must look for itself.
-        self._read_ahead = record or Replies(params["replies"] if params["phase"] == "plan" else None)
+        self.replies = Replies(params)
         self._config, self._signer = credentials(params)
         self.tenancy: str = self._config["tenancy"]
         self._clients: dict[str, Any] = {}
@@ -68,20 +74,28 @@ class Cloud:
             0.2, 2, 15, oci.retry.retry_checkers.RetryCheckerContainer([self])
         )
 
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.params["owner"], self.params["part"])
+
     def look_afresh(self) -> None:
         """For a plan that waits, since what was read ahead never changes."""
-        self._read_ahead = Replies()
+        self.replies = Replies()
 
     def once(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """One attempt. A write with no retry token goes through here, inside `retrying` and after a fresh look."""
         client = self._client(service)
-        self.runtime.exit_if_abandoned()
+        pace = pace_of("oci", self._config["region"], service)
         name, endpoint = call.title().replace("_", ""), re.sub(r"/\d{8}$", "", client.base_client.endpoint)
         if not call.startswith(READS):
             self._in_step_at = time.monotonic() + min(READ_LAG_SECONDS, self.params["wait_timeout"] / 2)
         try:
-            response = getattr(client, call)(*args, **kwargs)
+            with pace.slot:
+                pace.wait_turn()
+                self.runtime.exit_if_abandoned()
+                response = getattr(client, call)(*args, **kwargs)
         except oci.exceptions.ServiceError as error:
+            pace.answered(throttled=error.status == 429)
             # Without a code it is a proxy that speaks, of an endpoint that is down.
             self._answered |= bool(error.code)
             if error.status == 401 and self._has_new_token(client):
@@ -89,6 +103,7 @@ class Cloud:
             raise Refused(name, error) from error
         except OSError as error:
             raise Unreachable(name, endpoint, error) from error
+        pace.answered(throttled=False)
         if response.data and "json" not in response.headers.get("content-type", "json"):
             raise GroundworkError(
                 f"{endpoint} did not answer {name} with JSON. Is it OCI's address, or a proxy's page?"
@@ -115,11 +130,11 @@ class Cloud:
         return self.wait("OCI's reads to catch up", probe)
 
     def _send(self, service: str, call: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        request = service, call, args, kwargs
-        response = self._read_ahead.get(request) or self.retrying(partial(self.once, service, call, *args, **kwargs))
-        if self._record:
-            self._record.keep(request, response)
-        return response
+        def send() -> Reply:
+            response = self.retrying(partial(self.once, service, call, *args, **kwargs))
+            return Reply(response.data, response.next_page, response.headers)
+
+        return self.replies.to((service, call, args, kwargs), send)
 
     def call_with_token(self, service: str, call: str, *args: Any, **kwargs: Any) -> Any:
         """A write that OCI carries out once, however often it is sent."""

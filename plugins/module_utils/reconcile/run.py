@@ -11,6 +11,7 @@ from ..operation import Params, Result, Runtime, option
 from ..waiting import Waiter
 from . import directions
 from .apply import Applier
+from .deletion_order import up_to_the_slow
 from .discover import discover
 from .model import Change, Found, Kind, Scope, Want
 from .parallel import THREADS
@@ -40,6 +41,9 @@ OPTIONS = {
         choices=["all", "plan", "apply", "prune"],
         default="all",
     ),
+    "wanted": option(
+        "dict", "Any of the other options, as one mapping. It wins over those beside it, and over C(module_defaults)."
+    ),
     "planned": option(
         "list", "The C(changes) of an earlier plan. If given, any other change is refused.", elements="dict"
     ),
@@ -51,8 +55,15 @@ OPTIONS = {
     "wait": option(
         "bool", "V(false) only starts what is missing and needs no long wait first. Call again to finish.", default=True
     ),
+    "wait_for_deletions": option(
+        "bool",
+        "With O(phase=prune), V(false) goes only as far as starting the last slow deletions. Call again to finish.",
+        default=True,
+    ),
     "wait_timeout": option("int", "Seconds that each wait may take.", default=1200),
 }
+# For a module with nothing slow to start early.
+ALWAYS_WAITING = {name: spec for name, spec in OPTIONS.items() if name not in ("wait", "wait_for_deletions")}
 RETURNS = {
     "changes": option(
         "list",
@@ -108,6 +119,8 @@ def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
         return result | {"changed": False, "refusals": plan.refusals}
 
     writes, deletes = _due(plan, phase, wait=params["wait"])
+    ends_deletions = params.get("wait_for_deletions", True) or phase != "prune"
+    deletes = deletes if ends_deletions else up_to_the_slow(deletes)
     if params["planned"] is not None:
         stop_at_failed_starts(plan, params["planned"])
         hold_to(plan, writes + deletes, params["planned"])
@@ -119,7 +132,7 @@ def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
     applier = Applier(plan, Waiter(params["wait_timeout"], runtime.progress), part.threads)
     (applier.converge if params["wait"] else applier.start)(writes)
     if not applier.errors:
-        applier.prune(deletes)
+        applier.prune(deletes, wait=ends_deletions)
     result = _result(plan, applier.done)
     if applier.errors:
         done = {name: result[name] for name in ("changed", "changes")}

@@ -2,5 +2,5 @@
 - name: The NFS server and the jump VM
   groundwork.platform.aws_instances:
     part: vms
-    instances: "{{ aws_instances_wanted.instances | default(omit) }}"
+    wanted: "{{ aws_instances_wanted | default({}) }}"
   register: aws_instances_result

@@ -2,5 +2,5 @@
 - name: PostgreSQL servers
   groundwork.platform.aws_postgres:
     part: postgres
-    servers: "{{ aws_postgres_wanted.servers | default(omit) }}"
+    wanted: "{{ aws_postgres_wanted | default({}) }}"
   register: aws_postgres_result

@@ -4,5 +4,5 @@
   when: eks_addons_wanted | length > 0
   groundwork.platform.helm_releases:
     part: addons
-    releases: "{{ eks_addons_wanted.releases }}"
+    wanted: "{{ eks_addons_wanted | default({}) }}"
   register: eks_addons_result

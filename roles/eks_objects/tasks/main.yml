@@ -4,6 +4,5 @@
   when: eks_objects_wanted | length > 0
   groundwork.platform.eks_objects:
     part: objects
-    objects: "{{ eks_objects_wanted.objects }}"
-    build_info: "{{ eks_objects_wanted.build_info | default(omit) }}"
+    wanted: "{{ eks_objects_wanted | default({}) }}"
   register: eks_objects_result

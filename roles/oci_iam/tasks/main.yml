@@ -2,7 +2,5 @@
 - name: Dynamic groups and policies
   groundwork.platform.oci_iam:
     part: iam
-    dynamic_groups: "{{ oci_iam_wanted.dynamic_groups | default(omit) }}"
-    policies: "{{ oci_iam_wanted.policies | default(omit) }}"
-    tenancy_policies: "{{ oci_iam_wanted.tenancy_policies | default(omit) }}"
+    wanted: "{{ oci_iam_wanted | default({}) }}"
   register: oci_iam_result

@@ -2,9 +2,7 @@
 - name: Tag namespace and tags
   groundwork.platform.oci_tags:
     part: tags
-    namespace: "{{ oci_tags_wanted.namespace | default(omit) }}"
-    tags: "{{ oci_tags_wanted.tags | default(omit) }}"
-    shared_tag: "{{ oci_tags_wanted.shared_tag | default(omit) }}"
+    wanted: "{{ oci_tags_wanted | default({}) }}"
     defined_tags: "{{ oci_tags_wanted.defined_tags | default({}) }}"
-    expected_tags: "{{ oci_tags_wanted.defined_tags | default({}) }}"
+    expected_tags: "{{ oci_tags_wanted.expected_tags | default(oci_tags_wanted.defined_tags) | default({}) }}"
   register: oci_tags_result

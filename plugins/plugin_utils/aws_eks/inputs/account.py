@@ -8,10 +8,10 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, Secret, SecretStr, ValidationInfo, computed_field, field_validator
 
+from ...aws.guards import Guards
+from ...aws.values import Region, aws_id
 from ...inputs.declare import Lowered, StackInputs, Switch, folders_of, locate, matching, must_be, revealed
 from ...inputs.sections import File
-from .guards import Guards
-from .values import Region, aws_id
 
 _WITH_AWS = (
     "profile shared_credentials_file shared_credentials_files session_token access_key_id secret_access_key"
@@ -86,6 +86,13 @@ class Identity(Guards, StackInputs):
         options = {"profile": self.aws_profile, "credentials_files": self.credentials_files}
         keys = {"secret_key": self.aws_secret_access_key, "session_token": self.aws_session_token}
         return revealed(options | {"access_key": self.aws_access_key_id} | keys | self.guard_options)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def open_sign_in(self) -> dict[str, Any] | None:
+        """The same if it holds no secret, which spares each task reading the inputs again."""
+        has_secret = self.aws_secret_access_key or self.aws_session_token or self.assume_role_external_id
+        return None if has_secret else self.aws_sign_in.get_secret_value()
 
     def problems(self) -> list[str]:
         problems = list(self.guard_problems())
