@@ -1,6 +1,7 @@
 """Install the programs listed in a file from conda-forge: install_conda.py LIST PREFIX."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -15,3 +16,5 @@ async def install(listing: Path, prefix: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]).resolve()))
+    # rattler's threads outlive the install, and can crash an interpreter that shuts down under them.
+    os._exit(0)
