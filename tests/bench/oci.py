@@ -4,12 +4,11 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-import yaml
-
+from tests.bench.floor import floor, role_vars
 from tests.bench.measure import Side, beside_plan
 from tests.lab.oci import OciLab
 from tests.parity.terraform import CASES, Terraform
-from tests.playbooks import ROOT, Project
+from tests.playbooks import Project
 
 TFVARS = CASES / "private.tfvars"
 MAX_MEGABYTES = 300
@@ -33,20 +32,9 @@ def sides(project, terraform, *tofu_arguments):
     )
 
 
-def floor(project):
-    """Ansible's start, the inputs, the SDK's import and the reads, with no part that compares and no output."""
-    cloud = "inputs.settings.oci_openshift.cloud_options"
-    parts = yaml.safe_load((ROOT / "roles/oci_openshift/vars/main.yml").read_text())["__oci_openshift_parts"]
-    tasks = [
-        {"groundwork.platform.read_inputs": {"groups": ["oci_openshift"]}, "register": "inputs"},
-        {
-            "groundwork.platform.oci_read_ahead": {"parts": parts},
-            "module_defaults": {"group/groundwork.platform.oci": f"{{{{ {cloud} }}}}"},
-        },
-    ]
-    play = {"hosts": "all", "gather_facts": False, "vars": {"ansible_connection": "local"}, "tasks": tasks}
-    command = project.command(project.write("floor.yml", yaml.safe_dump([play])))
-    return Side("floor", project.lab.requests, command, project.env, project.directory)
+def reads_only(project):
+    parts = role_vars("oci_openshift")["__oci_openshift_parts"]
+    return floor(project, "oci_openshift", "oci", parts, "inputs.settings.oci_openshift.cloud_options")
 
 
 def nothing_to_do(rounds):
@@ -56,4 +44,4 @@ def nothing_to_do(rounds):
         project.site()
         terraform.apply()
         both = sides(project, terraform, "plan", "-detailed-exitcode")
-        return beside_plan((*both, floor(project)), (project.lab, terraform.lab), rounds, MAX_MEGABYTES)
+        return beside_plan((*both, reads_only(project)), (project.lab, terraform.lab), rounds, MAX_MEGABYTES)
