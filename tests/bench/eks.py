@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench.floor import floor, role_vars
+from tests.bench.floor import floors, role_vars
 from tests.bench.measure import Side, beside_plan
 from tests.eks import CLUSTER, OFFICE, EksProject
 from tests.lab.aws import AwsLab
@@ -34,7 +34,7 @@ def reads_only(project):
     parts = {role: word for role, word in parts.items() if word not in ("objects", "addons")}
     settings = "inputs.settings.aws_eks"
     options = f"dict(owner={settings}.owner, name_prefix={settings}.prefix ~ '-', region={settings}.location)"
-    return floor(project, "aws_eks", "aws", parts, options)
+    return floors(project, "aws_eks", "aws", parts, options)
 
 
 def tofu_plan(lab, project, policies):
@@ -101,6 +101,6 @@ def nothing_to_do(rounds):
         kube = project.lab.kube(CLUSTER)
         kube.forget_requests()
         print("EKS. Only ours also checks objects in the cluster; those requests are not delayed or counted.")
-        met = beside_plan((ours, theirs, reads_only(project)), (project.lab, their_lab), rounds, MAX_MEGABYTES)
+        met = beside_plan((ours, theirs, *reads_only(project)), (project.lab, their_lab), rounds, MAX_MEGABYTES)
         assert kube.writes() == []
         return met

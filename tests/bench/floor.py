@@ -1,5 +1,7 @@
 """The least that a run can cost: Ansible's start, the inputs, the SDK's import and the reads."""
 
+import subprocess
+
 import yaml
 
 from tests.bench.measure import Side
@@ -10,15 +12,27 @@ def role_vars(role: str) -> dict:
     return yaml.safe_load((ROOT / f"roles/{role}/vars/main.yml").read_text())
 
 
-def floor(project: Project, stack: str, cloud: str, parts: dict[str, str], options: str) -> Side:
-    """Two tasks, with no part that compares, no cluster and no output. `options` is an expression over `inputs`."""
-    tasks = [
+def tasks_in_a_run(project: Project) -> int:
+    command = [*project.command("site.yml"), f"--limit={next(iter(project.hosts))}"]
+    shown = subprocess.check_output(command, env=project.env, cwd=project.directory, stdin=subprocess.DEVNULL)
+    return shown.count(b"\nTASK [")
+
+
+def floors(project: Project, stack: str, cloud: str, parts: dict[str, str], options: str) -> list[Side]:
+    """Two tasks that only read, and the same with empty ones to make up a run's. `options` may use `inputs`."""
+    reads = [
         {"groundwork.platform.read_inputs": {"groups": [stack]}, "register": "inputs"},
         {
             f"groundwork.platform.{cloud}_read_ahead": {"parts": parts},
             "module_defaults": {f"group/groundwork.platform.{cloud}": f"{{{{ {options} }}}}"},
         },
     ]
-    play = {"hosts": "all", "gather_facts": False, "vars": {"ansible_connection": "local"}, "tasks": tasks}
-    command = project.command(project.write("floor.yml", yaml.safe_dump([play])))
-    return Side("floor", project.lab.requests, command, project.env, project.directory)
+    reads[0]["name"] = f"{{{{ query('groundwork.platform.stacks', '{stack}') }}}}"
+    empty = [{"ansible.builtin.set_fact": {"nothing": 0}} for _ in range(tasks_in_a_run(project) - len(reads))]
+    play = {"hosts": "all", "gather_facts": False, "strategy": "free", "vars": {"ansible_connection": "local"}}
+
+    def side(name: str, tasks: list[dict]) -> Side:
+        playbook = project.write(f"floor{len(tasks)}.yml", yaml.safe_dump([play | {"tasks": tasks}]))
+        return Side(name, project.lab.requests, project.command(playbook), project.env, project.directory)
+
+    return [side("reads only", reads), side(f"+{len(empty)} empty", reads + empty)]

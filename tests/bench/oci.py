@@ -4,7 +4,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench.floor import floor, role_vars
+from tests.bench.floor import floors, role_vars
 from tests.bench.measure import Side, beside_plan
 from tests.lab.oci import OciLab
 from tests.parity.terraform import CASES, Terraform
@@ -34,7 +34,7 @@ def sides(project, terraform, *tofu_arguments):
 
 def reads_only(project):
     parts = role_vars("oci_openshift")["__oci_openshift_parts"]
-    return floor(project, "oci_openshift", "oci", parts, "inputs.settings.oci_openshift.cloud_options")
+    return floors(project, "oci_openshift", "oci", parts, "inputs.settings.oci_openshift.cloud_options")
 
 
 def nothing_to_do(rounds):
@@ -44,4 +44,4 @@ def nothing_to_do(rounds):
         project.site()
         terraform.apply()
         both = sides(project, terraform, "plan", "-detailed-exitcode")
-        return beside_plan((*both, reads_only(project)), (project.lab, terraform.lab), rounds, MAX_MEGABYTES)
+        return beside_plan((*both, *reads_only(project)), (project.lab, terraform.lab), rounds, MAX_MEGABYTES)
