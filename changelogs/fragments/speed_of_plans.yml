@@ -1,6 +1,6 @@
 ---
 minor_changes:
-  - aws_read_ahead - new module, which makes a plan's reads at once. The AWS modules take its ``replies``.
+  - aws_read_ahead - new module, which makes a plan's reads at once. The AWS modules and eks_secrets take its ``replies``.
   - stacks - new lookup, which names a host's stacks.
   - read_inputs returns ``options``, show_plan returns ``due``, and save_outputs takes ``publish`` and ``state``.
   - The modules that keep resources take ``wanted``, a mapping of their other options.

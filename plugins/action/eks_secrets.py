@@ -59,7 +59,8 @@ def _with_secrets(args: Params) -> dict[str, Any]:
     sources, outputs, runtime = args["sources"], deepcopy(args["outputs"]), Runtime(scratch=constants.DEFAULT_LOCAL_TMP)
     if outputs["kube_config"]:
         outputs["kube_config"] = yaml.safe_dump(_kubeconfig(args, runtime), sort_keys=False)
-    cloud = Cloud({name: spec.get("default") for name, spec in auth.OPTIONS.items()} | args["sign_in"], runtime)
+    defaults = {name: spec.get("default") for name, spec in auth.OPTIONS.items()}
+    cloud = Cloud(defaults | args["sign_in"] | {"replies": args.get("replies")}, runtime)
     for password in sources["passwords"]:
         *parents, name = password["path"]
         reduce(getitem, parents, outputs)[name] = password_in(cloud, password["secret"])

@@ -21,6 +21,14 @@ def test_a_plan_sends_no_request_twice(built):
     assert len(asked) == len(set(asked)) > 30
 
 
+def test_a_run_with_nothing_to_do_reads_a_password_once_and_hands_it_over(built):
+    built.set(postgres_servers={"default": {}})
+    built.site()
+    built.assert_settled()
+    assert calls(built.lab.requests)["GetSecretValue"] == 1
+    assert built.outputs()["postgres_servers"]["default"]["password"] == built.lab.password_of("demo-default-pgsql")
+
+
 def test_another_clusters_oidc_provider_costs_one_request(built):
     built.check()
     before = calls(built.lab.requests)
