@@ -28,6 +28,8 @@ LISTINGS = {
 }
 # Not the end of a UUID.
 ID = re.compile(r"(?<![0-9a-f]{4}-[0-9a-f]{4}-)\b[a-z]+-[0-9a-f]{8,17}\b")
+# EKS ends the name of a cluster's group with a number of any length.
+GROUP_NUMBER = re.compile(r"(eks-cluster-sg-[\w-]+-)\d+")
 BY_CHANCE = re.compile(
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9A-Fa-f]{16,}|\d+[.-]\d+[.-]\d+[.-]\d+(?![\d/])|(?<=-)[0-9a-f]{8}\b"
 )
@@ -46,7 +48,7 @@ def essence(lab):
     }
     text = "\n".join(line for kind, one in resources for line in lines_of(_key(one) or "-", {kind: _plain(one)}))
     held = [f"- holds: {line}" for line in lab.holdings() if not line.startswith(("snapshot", "network-interface"))]
-    named = ID.sub(lambda match: keys.get(match[0], "ID"), "\n".join([text, *held]))
+    named = ID.sub(lambda match: keys.get(match[0], "ID"), GROUP_NUMBER.sub(r"\1*", "\n".join([text, *held])))
     return [BY_CHANCE.sub("*", line) for line in named.splitlines() if line and not MADE_UP.match(line)]
 
 
