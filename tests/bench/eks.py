@@ -34,7 +34,7 @@ def reads_only(project):
     parts = {role: word for role, word in parts.items() if word not in ("objects", "addons")}
     settings = "inputs.settings.aws_eks"
     options = f"dict(owner={settings}.owner, name_prefix={settings}.prefix ~ '-', region={settings}.location)"
-    return floors(project, "aws_eks", "aws", parts, options)
+    return floors(project, "aws", parts, options)
 
 
 def tofu_plan(lab, project, policies):

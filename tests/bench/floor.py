@@ -1,7 +1,5 @@
 """The least that a run can cost: Ansible's start, the inputs, the SDK's import and the reads."""
 
-import subprocess
-
 import yaml
 
 from tests.bench.measure import Side
@@ -12,23 +10,22 @@ def role_vars(role: str) -> dict:
     return yaml.safe_load((ROOT / f"roles/{role}/vars/main.yml").read_text())
 
 
-def tasks_in_a_run(project: Project) -> int:
-    command = [*project.command("site.yml"), f"--limit={next(iter(project.hosts))}"]
-    shown = subprocess.check_output(command, env=project.env, cwd=project.directory, stdin=subprocess.DEVNULL)
-    return shown.count(b"\nTASK [")
-
-
-def floors(project: Project, stack: str, cloud: str, parts: dict[str, str], options: str) -> list[Side]:
+def floors(project: Project, cloud: str, parts: dict[str, str], options: str) -> list[Side]:
     """Two tasks that only read, and the same with empty ones to make up a run's. `options` may use `inputs`."""
     reads = [
-        {"groundwork.platform.read_inputs": {"groups": [stack]}, "register": "inputs"},
+        {
+            # As in a real run, the lookup loads the stack before Ansible forks.
+            "name": f"{{{{ query('groundwork.platform.stacks', '{project.group}') }}}}",
+            "groundwork.platform.read_inputs": {"groups": [project.group]},
+            "register": "inputs",
+        },
         {
             f"groundwork.platform.{cloud}_read_ahead": {"parts": parts},
             "module_defaults": {f"group/groundwork.platform.{cloud}": f"{{{{ {options} }}}}"},
         },
     ]
-    reads[0]["name"] = f"{{{{ query('groundwork.platform.stacks', '{stack}') }}}}"
-    empty = [{"ansible.builtin.set_fact": {"nothing": 0}} for _ in range(tasks_in_a_run(project) - len(reads))]
+    in_a_run = project.site(f"--limit={next(iter(project.hosts))}").output.count("\nTASK [")
+    empty = [{"ansible.builtin.set_fact": {"nothing": 0}} for _ in range(in_a_run - len(reads))]
     play = {"hosts": "all", "gather_facts": False, "strategy": "free", "vars": {"ansible_connection": "local"}}
 
     def side(name: str, tasks: list[dict]) -> Side:

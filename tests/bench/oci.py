@@ -34,7 +34,7 @@ def sides(project, terraform, *tofu_arguments):
 
 def reads_only(project):
     parts = role_vars("oci_openshift")["__oci_openshift_parts"]
-    return floors(project, "oci_openshift", "oci", parts, "inputs.settings.oci_openshift.cloud_options")
+    return floors(project, "oci", parts, "inputs.settings.oci_openshift.cloud_options")
 
 
 def nothing_to_do(rounds):
