@@ -9,7 +9,7 @@ POINTS ?= all
 # Scenarios that repeat `default` and the integration tests, which `make test` leaves to `make test-all`.
 REPEATS ?= app_platform aws_eks flux helm_releases ipa oci_openshift
 
-.PHONY: setup demo test test-all soak lint molecule pytest lab-up lab-down generate bench
+.PHONY: setup demo test test-all test-real soak lint molecule pytest lab-up lab-down generate bench
 
 setup: .tools/env
 
@@ -23,11 +23,16 @@ test: setup .tools/oldest/done .tools/helm3/done
 test-all:
 	@GROUNDWORK_START=cold $(MAKE) --no-print-directory test MARKS= REPEATS=
 
+# Each of these installs what it needs, or says why it skips.
+REAL := $(basename $(notdir $(wildcard tools/real/*.mk)))
+test-real:
+	@$(MAKE) --no-print-directory --keep-going setup $(addprefix test-,$(REAL))
+
 soak: setup
 	$(IN_ENV) GROUNDWORK_SWEEP=$(POINTS) pytest --quiet --numprocesses auto --dist worksteal tests/soak $(ARGS)
 
 pytest: setup .tools/oldest/done .tools/helm3/done
-	$(IN_ENV) pytest --quiet --numprocesses $(WORKERS) --dist worksteal -m "$(MARKS)"
+	$(IN_ENV) pytest --quiet --numprocesses $(WORKERS) --dist worksteal --ignore tests/real -m "$(MARKS)"
 
 lint: setup
 	$(IN_ENV) ruff check && ruff format --check && mypy && lint-imports --no-cache --no-logo
@@ -96,3 +101,5 @@ test: $(if $(shell command -v apt-get),.tools/cloud-init/schema.json)
 
 .tools/env: tools/env.in .tools/venv/done .tools/collections/done
 	@sed 's|@ROOT@|$(CURDIR)|g' $< > $@
+
+include $(wildcard tools/real/*.mk)
