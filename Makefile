@@ -102,4 +102,4 @@ test: $(if $(shell command -v apt-get),.tools/cloud-init/schema.json)
 .tools/env: tools/env.in .tools/venv/done .tools/collections/done
 	@sed 's|@ROOT@|$(CURDIR)|g' $< > $@
 
-include $(wildcard tools/real/*.mk)
+include tools/real/debian.make $(wildcard tools/real/*.mk)
