@@ -27,6 +27,8 @@ class Derived:
     lines: dict[tuple[Path, str], list[str]] = field(default_factory=dict)
     # For each such name of an object or a key, the beginning that does not depend on one.
     names: dict[str, str] = field(default_factory=dict)
+    # A chart that does not render with other secrets may have made anything of them.
+    is_unknown: bool = False
 
 
 def derived(sides: list[Any], secrets: Collection[str], render: Callable[[Any], list[Outline]]) -> Derived:
@@ -36,7 +38,12 @@ def derived(sides: list[Any], secrets: Collection[str], render: Callable[[Any], 
         own = {_secret_in(one, secrets) for one in leaves(values)} - {""}
         if own - tried:
             tried |= own
-            _compare(render(values), render(map_leaves(values, partial(_decoy, secrets))), found)
+            # A chart may insist on a key's length.
+            decoys = (render(map_leaves(values, partial(_decoy, secrets, more))) for more in ("1", ""))
+            real = render(values)
+            decoy = next(filter(None, decoys), []) if real else []
+            found.is_unknown |= not decoy
+            _compare(real, decoy, found)
     return found
 
 
@@ -45,13 +52,13 @@ def _secret_in(value: Any, secrets: Collection[str]) -> str:
     return next((one for one in (text, without_flag(text)) if one in secrets and not isinstance(value, bool)), "")
 
 
-def _decoy(secrets: Collection[str], value: Any) -> Any:
-    """A secret differs in every letter and digit, and a text in its length. It keeps its shape."""
+def _decoy(secrets: Collection[str], more: str, value: Any) -> Any:
+    """A secret differs in every letter and digit, and a text is longer by `more`. It keeps its shape."""
     if not (secret := _secret_in(value, secrets)):
         return value
     if isinstance(value, int | float):
         return value + int("1" * len(str(abs(int(value)))))
-    return value.removesuffix(secret) + secret.translate(_NEXT) + ("" if secret.endswith(("\n", "=")) else "1")
+    return value.removesuffix(secret) + secret.translate(_NEXT) + ("" if secret.endswith(("\n", "=")) else more)
 
 
 def _compare(real: list[Outline], decoy: list[Outline], found: Derived) -> None:

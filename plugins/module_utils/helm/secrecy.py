@@ -108,6 +108,7 @@ class Secrecy:
             secret += [0] if text.strip() in self._whole or f"{path[-1]}: {text}" in self._switches else []
             if (instead := self._derived.lines.get((path, text))) is not None:
                 secret.append(letters_in(lead_of(text)) if lead_of(text) in map(lead_of, instead) else 0)
+            secret += [letters_in(lead_of(text))] if is_free and self._derived.is_unknown else []
             is_image = path[-1] == "image" and "://" not in text
             secret += [] if is_image else self._suspects(text, is_free=is_free)
             opaque, lead = [doubted[number]] if number in doubted else [], lead_of(text)

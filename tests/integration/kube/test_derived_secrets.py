@@ -1,5 +1,7 @@
 """What a chart makes of a secret is hidden, however it makes it."""
 
+import pytest
+
 from tests.integration.kube.holdings import chart_of, path
 
 TEMPLATE = """
@@ -35,3 +37,17 @@ def test_pieces_words_and_choices_are_hidden_in_an_upgrade_and_a_repair(project,
     said += project.site("--diff").text
     assert cluster.get(path("configmaps", "settings"))["data"]["word"] == "pumpkin"
     assert [one for one in PIECES if one in said.replace(str(tmp_path), "")] == []
+
+
+@pytest.mark.parametrize(
+    ("wrong", "is_told_apart"),
+    [("ne (len .Values.password) 19", True), ('not (contains "quartz" .Values.password)', False)],
+)
+def test_a_chart_that_fails_with_other_secrets_shows_no_piece_either(project, tmp_path, wrong, is_told_apart):
+    settings = TEMPLATE.partition("---")[2] + "  mood: {{ .Values.level }}\n"
+    settings += f'{{{{ if {wrong} }}}}{{{{ fail "no such key" }}}}{{{{ end }}}}'
+    chart = chart_of(tmp_path / "chart", settings)
+    project.declare(chart | {"values": {"password": "zebra quartz walnut", "level": "info"}})
+    said = project.check().text.replace(str(tmp_path), "")
+    assert [one for one in ("zebra", "bra q", "walnut", "feeble", "tunlaw") if one in said] == []
+    assert ("data.hint" in said, "data.mood: info" in said) == (True, is_told_apart)
