@@ -8,7 +8,7 @@ DOCUMENTATION:
   description:
     - From the settings of the role C(aws_eks), it works out karpenter's node classes and NodePools. It
       calls no server.
-  positional: facts, network
+  positional: facts, network, cluster
   options:
     _input:
       description: The entry C(aws_eks) in the C(settings) of M(groundwork.platform.read_inputs), unchanged
@@ -24,6 +24,10 @@ DOCUMENTATION:
       description: The C(resources) of M(groundwork.platform.aws_network).
       type: dict
       required: true
+    cluster:
+      description: The whole result of M(groundwork.platform.eks_cluster).
+      type: dict
+      required: true
 EXAMPLES: |
   # For the host eks of inventories/demo, after the role aws_eks.
   # `inputs` is the result of read_inputs. `account` is the result of aws_network_info.
@@ -31,7 +35,7 @@ EXAMPLES: |
     vars:
       wanted: >-
         {{ inputs.settings.aws_eks | groundwork.platform.aws_eks_karpenter(account.facts,
-        aws_network_result.resources) }}
+        aws_network_result.resources, eks_cluster_result) }}
     ansible.builtin.debug:
       msg: "{{ wanted.objects }}"
   # => []

@@ -12,6 +12,7 @@ ON = {"addon_karpenter": True, "create_jump_vm": False, "storage_type": "none"}
 KEY = "arn:aws:kms:us-east-1:111111111111:key/1234abcd-12ab-34cd-56ef-1234567890ab"
 NETWORK = {"subnet/private-1": {"id": "subnet-1"}, "security_group/workers": {"id": "sg-1"}}
 POLICIES = ("policy", "second_policy")
+CLUSTER = {"resources": {"pool/default": {"ami_type": "AL2023_x86_64_STANDARD", "release": "1.36.1-20260715"}}}
 TAINTED = {"default_nodepool_taints": ["only=us:NoSchedule"], "node_pools": {}}
 
 
@@ -21,13 +22,14 @@ def with_key():
 
 def specs(facts=FACTS, **inputs):
     return {
-        one["metadata"]["name"]: one["spec"] for one in wanted("karpenter", facts, NETWORK, **ON, **inputs)["objects"]
+        one["metadata"]["name"]: one["spec"]
+        for one in wanted("karpenter", facts, NETWORK, CLUSTER, **ON, **inputs)["objects"]
     }
 
 
 def refusals(kubernetes="1.36", installed=None, **inputs):
     releases = {"releases": {"kube-system/karpenter": {"version": installed}}} if installed else {}
-    return wanted("karpenter_problems", FACTS, {"access": {"version": kubernetes}}, releases, **ON, **inputs)[
+    return wanted("karpenter_problems", FACTS, CLUSTER | {"access": {"version": kubernetes}}, releases, **ON, **inputs)[
         "refusals"
     ]
 
@@ -38,7 +40,7 @@ def test_a_bare_pool_gets_safe_nodes_in_the_stacks_own_places():
     )
     disk = {"volumeSize": "100Gi", "volumeType": "gp3", "encrypted": True, "deleteOnTermination": True}
     assert made["default"] == {
-        "amiSelectorTerms": [{"alias": "al2023@latest"}],
+        "amiSelectorTerms": [{"alias": "al2023@v20260715"}],
         "subnetSelectorTerms": [{"id": "subnet-1"}],
         "securityGroupSelectorTerms": [{"id": "sg-1"}],
         "instanceProfile": "demo-eks-karpenter",
@@ -49,6 +51,13 @@ def test_a_bare_pool_gets_safe_nodes_in_the_stacks_own_places():
     node = made["web"]["template"]["spec"]
     assert node["nodeClassRef"] == {"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "default"}
     assert [one["values"] for one in node["requirements"][:2]] == [["on-demand"], ["amd64"]]
+
+
+def test_with_no_pool_to_take_an_image_from_a_class_must_name_one():
+    inputs = {"default_nodepool_cpu_type": "BOTTLEROCKET_x86_64", "node_pools": {}, "karpenter_node_pools": {"a": {}}}
+    assert ["needs amiSelectorTerms" in one for one in refusals(**inputs)] == [True]
+    named = {"default": {"amiSelectorTerms": [{"alias": "bottlerocket@v1.50.0"}]}}
+    assert refusals(**inputs, karpenter_node_classes=named) == []
 
 
 def test_what_a_class_says_wins_and_each_disk_that_it_leaves_open_gets_the_key():

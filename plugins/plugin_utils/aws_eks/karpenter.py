@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...module_utils.aws.karpenter_terms import CLASS_API, POOL_API, name_for
 from ...module_utils.json_types import Json
 from ...module_utils.ownership import tag_texts
+from ...module_utils.reconcile.values import UNKNOWN
 from ..aws.karpenter_policy import for_instances, for_roles
 from ..aws.policies import with_volume_key
 from . import pools
@@ -15,7 +16,7 @@ from .layout import Layout
 from .settings import Settings
 from .tags import tags as stack_tags
 
-_IMAGES = [{"alias": "al2023@latest"}]
+_FAMILY = "al2023"
 _DISK = {"volumeSize": "100Gi", "volumeType": "gp3"}
 _DISKS = {
     "al2": {"/dev/xvda": _DISK},
@@ -65,14 +66,15 @@ def outputs(resources: Json) -> Json:
     }
 
 
-def objects(settings: Settings, facts: Json, network: Json) -> Json:
+def objects(settings: Settings, facts: Json, network: Json, cluster: Json) -> Json:
     """Karpenter's node classes and NodePools.
 
     Options for M(groundwork.platform.eks_karpenter): `objects`, `ready` and `drain_timeout`.
     """
-    layout = Layout(settings, facts, network)
+    layout, image = Layout(settings, facts, network), usual_image(settings, cluster) or UNKNOWN
     classes = [
-        _object(CLASS_API, "EC2NodeClass", name, _class(layout, spec)) for name, spec in settings.node_classes.items()
+        _object(CLASS_API, "EC2NodeClass", name, _class(layout, spec, image))
+        for name, spec in settings.node_classes.items()
     ]
     node_pools = [
         _object(POOL_API, "NodePool", name, _pool(spec)) for name, spec in settings.karpenter_node_pools.items()
@@ -86,8 +88,23 @@ def objects(settings: Settings, facts: Json, network: Json) -> Json:
     }
 
 
+def usual_image(settings: Settings, cluster: Json) -> str | None:
+    """That of a managed pool. With `latest`, each image that AWS publishes would replace the nodes, in no plan."""
+    for name, pool in settings.pools.items():
+        live = cluster["resources"].get(f"pool/{name}", {})
+        kind = pool["cpu_type"] or live.get("ami_type", UNKNOWN)
+        if not (pool["ami_id"] or pool["kubernetes_version"]) and kind.startswith((UNKNOWN, _FAMILY.upper())):
+            release = pool["release_version"] or live.get("release", UNKNOWN)
+            return UNKNOWN if release == UNKNOWN else f"{_FAMILY}@v{release.rpartition('-')[2]}"
+    return None
+
+
+def _aliases(spec: Json) -> list[str]:
+    return [term["alias"] for term in spec.get("amiSelectorTerms", [{"alias": _FAMILY}]) if "alias" in term]
+
+
 def family_of(spec: Json) -> str:
-    aliases = [term["alias"] for term in spec.get("amiSelectorTerms", _IMAGES) if "alias" in term]
+    aliases = _aliases(spec)
     return spec.get("amiFamily", aliases[0].partition("@")[0] if aliases else "custom").lower()
 
 
@@ -99,7 +116,7 @@ def _object(api_version: str, kind: str, name: str, spec: Json) -> Json:
     return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec}
 
 
-def _class(layout: Layout, spec: Json) -> Json:
+def _class(layout: Layout, spec: Json, image: str) -> Json:
     settings = layout.settings
     key = key_arn(layout.facts, settings.node_disks_kms_key)
 
@@ -113,7 +130,7 @@ def _class(layout: Layout, spec: Json) -> Json:
         if not name.startswith(RESERVED_TAGS) and name != "Name"
     }
     defaults = {
-        "amiSelectorTerms": _IMAGES,
+        "amiSelectorTerms": [{"alias": image}],
         # By id, which also finds those of the user's own, and leaves out a subnet that is about to go.
         "subnetSelectorTerms": [{"id": one} for one in layout.ids(layout.own["private"])],
         "securityGroupSelectorTerms": [{"id": one} for one in layout.group_ids("workers")],
@@ -134,7 +151,7 @@ def _class(layout: Layout, spec: Json) -> Json:
 def _disks(spec: Json) -> list[Json]:
     """A disk of the image that is not listed would not be encrypted. An image of the user's may have other devices."""
     given = spec.get("blockDeviceMappings", [])
-    is_known = not given or any("alias" in term for term in spec.get("amiSelectorTerms", _IMAGES))
+    is_known = not given or _aliases(spec)
     usual, listed = _DISKS.get(family_of(spec), {}) if is_known else {}, [one.get("deviceName") for one in given]
     return [{"deviceName": name, "ebs": disk} for name, disk in usual.items() if name not in listed] + given
 

@@ -13,7 +13,7 @@ from ...module_utils.reconcile.values import UNKNOWN
 from .charts import CHARTS
 from .inputs.karpenter import class_of
 from .inputs.pools import parsed_taint
-from .karpenter import RESERVED_TAGS, family_of, has_known_disks, node_role_name
+from .karpenter import RESERVED_TAGS, family_of, has_known_disks, node_role_name, usual_image
 from .layout import Layout
 from .settings import Settings
 
@@ -110,6 +110,12 @@ def remarks(settings: Settings, facts: Json, cluster: Json, addons: Json) -> Jso
         f"karpenter_node_classes[{name}]: {reason}"
         for name, spec in settings.node_classes.items()
         if family_of(spec) == "al2" and (reason := lost_image("AL2_x86_64", kubernetes))
+    ]
+    refusals += [
+        f"karpenter_node_classes[{name}] needs amiSelectorTerms, such as [{{alias: al2023@vYYYYMMDD}}], since no"
+        " managed pool has EKS's Amazon Linux 2023 for the cluster's version"
+        for name, spec in settings.node_classes.items()
+        if "amiSelectorTerms" not in spec and not usual_image(settings, cluster)
     ]
     notes = [
         f"karpenter_node_classes[{name}] has a role of your own. It needs an access entry"

@@ -101,7 +101,7 @@
         groundwork.platform.eks_karpenter:
           going_next: "{{ 'cluster' if run.destroy else 'karpenter' if 'delete' in of_its_nodes_role else 'nothing' }}"
       vars:
-        eks_karpenter_wanted: "{{ settings | groundwork.platform.aws_eks_karpenter(account, network) }}"
+        eks_karpenter_wanted: "{{ settings | groundwork.platform.aws_eks_karpenter(account, network, eks_cluster_result) }}"
         of_its_nodes_role: >- # noqa: var-naming[no-role-prefix]
           {{ eks_cluster_plan.changes | selectattr('key', '==', 'cluster/role/karpenter_nodes') | map(attribute='action') | list }}
 

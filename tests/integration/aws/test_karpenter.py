@@ -73,7 +73,9 @@ def project(first, tmp_path):
 
 def test_it_is_built_settles_and_removes_a_pools_nodes_and_at_last_itself(project):
     lab, kube = project.lab, project.lab.kube(CLUSTER)
+    lab.configure(newest_release="1-20261224")
     project.assert_settled()
+    assert kube.get(f"{CLASSES}/default")["spec"]["amiSelectorTerms"] == [{"alias": "al2023@v20260115"}]
     outputs, iam = project.outputs(), lab.client("iam")
     values = json.loads(kube.get("/api/v1/namespaces/kube-system/configmaps/karpenter")["data"]["values.json"])
     assert values["serviceAccount"]["annotations"] == {"eks.amazonaws.com/role-arn": outputs["karpenter_role_arn"]}
@@ -201,7 +203,9 @@ def test_an_upgrade_is_refused_while_the_installed_karpenter_does_not_support_it
     project.set(addon_charts={"karpenter": chart | {"version": "1.12.2"}})
     project.site()
     project.set(addon_charts={"karpenter": chart | {"version": "1.14.1"}}, kubernetes_version="1.36")
-    assert "after the upgrade, Karpenter replaces each node" in project.check().text
+    plan = project.check()
+    assert "after the upgrade, Karpenter replaces each node" in plan.text
+    assert "~ karpenter/EC2NodeClass.karpenter.k8s.aws/default" in plan.plan
     project.set(addon_charts={"karpenter": chart})
     assert (
         "Karpenter 1.12.2 does not support Kubernetes 1.36. Set addon_charts.karpenter.version to 1.13"

@@ -12,7 +12,7 @@ from lab.kube import KubeLab
 from tests.integration.programs.real_charts import FOLDER, IF_AT_HAND
 from tests.integration.programs.test_eks_real_charts import FACTS, rendered
 from tests.unit.eks_inputs import wanted
-from tests.unit.test_eks_karpenter import KEY, ON, with_key
+from tests.unit.test_eks_karpenter import CLUSTER, KEY, ON, with_key
 from tests.waiting import until
 
 pytestmark = IF_AT_HAND
@@ -46,7 +46,7 @@ def test_the_server_takes_our_objects(definitions, tmp_path):
     classes = {"rocket": {"amiSelectorTerms": [{"alias": "bottlerocket@latest"}], "role": "own"}}
     inputs = {"karpenter_node_pools": pools, "karpenter_node_classes": classes, "node_disks_kms_key": KEY}
     network = {"subnet/private-1": {"id": "subnet-0a1"}, "security_group/workers": {"id": "sg-0a1"}}
-    objects = wanted("karpenter", with_key(), network, **ON, **inputs)["objects"]
+    objects = wanted("karpenter", with_key(), network, CLUSTER, **ON, **inputs)["objects"]
     with KubeLab(tmp_path) as kube:
         for one in definitions.values():
             kube.call("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", one)

@@ -45,6 +45,8 @@ class NodeGroup(InCluster):
     create_only = ("autoscaled", "zones", "architecture", "cluster_version")
     shared = ("node_repair",)
     shown = ("instance_type", "min", "max", "release")
+    outputs = ("id", "ami_type", "release")
+    output_fields: ClassVar[dict[str, str]] = {"ami_type": "amiType", "release": "releaseVersion"}
 
     def __init__(self, cloud: Cloud) -> None:
         super().__init__(cloud)
@@ -65,6 +67,9 @@ class NodeGroup(InCluster):
 
     def fetch(self, actual: Actual) -> Fields | None:
         return self.get("describe_nodegroup", **self.which(actual)).get("nodegroup")
+
+    def outputs_changed_by(self, changed: set[str]) -> tuple[str, ...]:
+        return ("release",) if changed & {"version", "release"} else ()
 
     def details(self, actual: Actual) -> Fields:
         return {"scaling_group_tags": dict(self._scaling_groups.tags_of(actual))}
