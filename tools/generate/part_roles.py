@@ -9,7 +9,8 @@ from typing import Any
 import yaml
 from ansible_collections.groundwork.platform.plugins.module_utils.json_types import Json
 
-from .writing import CREDITS, NOTICE, PLUGINS, ROOT, dump
+from .role_pages import pages
+from .writing import CREDITS, PLUGINS, ROOT, dump
 
 # What a role takes beside its module's options, or does beside calling it.
 MORE = {
@@ -82,8 +83,7 @@ def files() -> Iterator[tuple[Path, str]]:
             *filter(None, [MORE.get(part.role)]),
         ]
         main = {"short_description": part.title, "description": description, **CREDITS, "options": part.options()}
-        specs = {"argument_specs": {"main": main | {"examples": part.examples(results)}}}
-        yield ROOT / f"roles/{part.role}/meta/argument_specs.yml", f"---\n# {NOTICE}\n{dump(specs)}"
+        yield from pages(part.role, main | {"examples": part.examples(results)})
 
 
 def _is_a_part(tasks: Path) -> bool:

@@ -15,7 +15,8 @@ from pydantic import Secret
 from pydantic.fields import FieldInfo
 
 from .outputs import OUTPUTS
-from .writing import CREDITS, NOTICE, ROOT, dump
+from .role_pages import pages
+from .writing import CREDITS, NOTICE, ROOT
 
 TFVARS = "One or more .tfvars or .tfvars.json files, relative to the inventory or the working directory."
 TYPES = {bool: "bool", int: "int", float: "float", list: "list", dict: "dict"}
@@ -126,8 +127,7 @@ def role(name: str, summary: str, model: type[Inputs], extra: dict[str, str]) ->
         }
         for variable, kind, default, text in rows
     }
-    specs = {"argument_specs": {"main": {"short_description": summary, **CREDITS, **about(name), "options": options}}}
-    yield ROOT / f"roles/{name}/meta/argument_specs.yml", f"---\n# {NOTICE}\n{dump(specs)}"
+    yield from pages(name, {"short_description": summary, **CREDITS, **about(name), "options": options})
 
     table = [
         f"| `{variable}` | {kind} | {'**required**' if default == 'required' else f'`{default}`'} | {text} |"
