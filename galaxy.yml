@@ -21,11 +21,14 @@ build_ignore:
   - collections
   - context
   - execution-environment.yml
+  - extensions
   - inventory
   - lab
-  - molecule
   - pyproject.toml
   - tests
   - tools
   - "*-kubeconfig.conf"
   - "*.tar.gz"
+  - "*.tfstate*"
+  - "*/.*"
+  - "*/artifacts"

@@ -14,7 +14,7 @@ ADD_ONS = {"database", "operator", "web", "widget"}
 def assert_whole_and_no_more(installed):
     held = {path.relative_to(installed) for path in installed.rglob("*")}
     assert [path for path in held if (installed / path).is_symlink()] == []
-    left_out = {".git", ".tools", "ansible.cfg", "artifacts", "collections", "molecule", "tests", "tools"}
+    left_out = {".git", ".tools", "ansible.cfg", "artifacts", "collections", "extensions", "tests", "tools"}
     assert left_out & {path.parts[0] for path in held} == set()
     shipped = ("docs", "inventories", "meta", "playbooks", "plugins", "roles", "schemas")
     sources = [path for folder in shipped for path in (ROOT / folder).rglob("*") if "__pycache__" not in path.parts]

@@ -5,4 +5,4 @@ ansible:
     LAB_ONLY: kube
   executor:
     args:
-      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/app_platform/inventory"]
+      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/extensions/molecule/app_platform/inventory"]

@@ -5,4 +5,4 @@ ansible:
     LAB_ONLY: ipa
   executor:
     args:
-      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/ipa/inventory"]
+      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/extensions/molecule/ipa/inventory"]

@@ -5,4 +5,4 @@ ansible:
     LAB_ONLY: oci
   executor:
     args:
-      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/oci_openshift/inventory"]
+      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/extensions/molecule/oci_openshift/inventory"]

@@ -6,6 +6,8 @@ ansible:
   env:
     ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections:${MOLECULE_PROJECT_DIRECTORY}/.tools/collections
     ANSIBLE_INTERNAL_POLL_INTERVAL: "0.01"
+    # `destroy` fails if it holds a warning.
+    ANSIBLE_LOG_PATH: ${MOLECULE_EPHEMERAL_DIRECTORY}/ansible.log
     AWS_EC2_METADATA_DISABLED: "true"
   playbooks:
     create: ../shared/create.yml

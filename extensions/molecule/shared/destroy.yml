@@ -31,3 +31,27 @@
             chdir: "{{ project }}"
           when: inventory_hostname == ansible_play_hosts_all | last
           changed_when: true
+
+- name: Fail if a playbook of this scenario gave a warning, such as of a deprecation
+  hosts: localhost
+  gather_facts: false
+  vars:
+    log: "{{ lookup('ansible.builtin.config', 'DEFAULT_LOG_PATH') }}"
+  tasks:
+    - name: Read the log
+      ansible.builtin.set_fact:
+        logged: "{{ lookup('ansible.builtin.file', log) }}"
+
+    - name: Remove it, so that the next run is judged alone
+      ansible.builtin.file:
+        path: "{{ log }}"
+        state: absent
+
+    - name: Check it
+      ansible.builtin.assert:
+        that:
+          - "'PLAY [' in logged"
+          - found == []
+        fail_msg: "{{ found }}"
+      vars:
+        found: "{{ logged | regex_findall('\\[(?:DEPRECATION )?WARNING\\]: .*') | unique }}"

@@ -5,6 +5,6 @@ ansible:
     LAB_ONLY: flux
   executor:
     args:
-      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/flux/inventory"]
+      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/extensions/molecule/flux/inventory"]
   playbooks:
     verify: verify.yml

@@ -5,4 +5,4 @@ ansible:
     LAB_ONLY: aws
   executor:
     args:
-      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/aws_eks/inventory"]
+      ansible_playbook: ["--inventory=${MOLECULE_PROJECT_DIRECTORY}/extensions/molecule/aws_eks/inventory"]
