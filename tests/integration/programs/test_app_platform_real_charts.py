@@ -138,9 +138,14 @@ def selected(objects, labels):
 
 
 @pytest.mark.parametrize("chart", CHARTS)
-def test_a_chart_is_at_our_version_and_renders_the_same_twice(chart):
+def test_a_chart_is_at_our_version(chart):
     release = next(one for one in Platform().releases if one["chart"] == chart)
     assert yaml.safe_load(Path(FOLDER, chart, "Chart.yaml").read_text())["version"] == release["initial_version"]
+
+
+@pytest.mark.parametrize("chart", CHARTS)
+def test_a_chart_renders_the_same_twice_and_shows_no_secret(chart):
+    release = next(one for one in Platform().releases if one["chart"] == chart)
     assert text_of(release) == text_of(release, render=template.__wrapped__)
     assert "hunter2" not in text_of(release)
 
