@@ -71,7 +71,8 @@ options:
         type: str
         required: true
       root_disk:
-        description: The EBS volume that it boots from.
+        description: The EBS volume that it boots from. A larger size restarts it, so that it uses the
+          space.
         type: dict
         required: true
         suboptions:
@@ -127,6 +128,9 @@ options:
             description: Without it, a new one is encrypted, and an existing one stays as it is. V(false)
               leaves it to the account's default.
             type: bool
+          refuse_growth:
+            description: Refuse a larger size for an existing disk, and give this as the reason.
+            type: str
       user_data:
         description: For its first boot. In it, C(GROUNDWORK_DISK_sdd) stands for the id of that disk.
           Likewise, C(GROUNDWORK_ADDRESS_KEY) stands for the private address of an instance that is listed

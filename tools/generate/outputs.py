@@ -89,7 +89,7 @@ OUTPUTS = {
         ),
         "storage_type_backend": Output("What the shared storage is: `nfs`, `efs` or `ontap`."),
         "rwx_filestore_endpoint": Output("The host from which it is mounted."),
-        "rwx_filestore_path": Output("The path that it exports."),
+        "rwx_filestore_path": Output("The path that it exports. By NFS 4, mount the NFS server's `/` instead."),
         "rwx_filestore_id": Output("The id of its EFS or ONTAP file system."),
         "efs_arn": Output("The EFS file system's ARN."),
         "aws_fsx_ontap_fsxadmin_password": Output("The password of ONTAP's `fsxadmin`.", secret=True),

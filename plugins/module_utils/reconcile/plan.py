@@ -293,7 +293,7 @@ def _compared_if_possible(actual: Actual, desired: Desired) -> list[Difference]:
 
 
 def _touching(fields: tuple[str, ...], found: list[Difference]) -> list[Difference]:
-    return [difference for difference in found if difference.path[0] in fields]
+    return [difference for difference in found if difference.path[0] in fields or difference.field in fields]
 
 
 def _ids(found: list[Actual]) -> str:

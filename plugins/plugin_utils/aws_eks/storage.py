@@ -12,6 +12,10 @@ from .settings import Settings
 
 PATHS = {"nfs": cloud_init.EXPORT, "efs": "/", "ontap": "/ontap"}
 RAID_DEVICES = ("sdd", "sde", "sdf", "sdg")
+_NO_GROWTH = (
+    "the NFS server's RAID 0 would not use the space. Set nfs_raid_disk_size to its present size, or first follow"
+    " 'A larger share' in docs/stacks/eks_network_and_nfs.md"
+)
 
 
 def storage(settings: Settings, facts: Json, network: Json, secrets: Json) -> Json:
@@ -42,7 +46,7 @@ def vms(settings: Settings, facts: Json, network: Json, storage: Json) -> Json:
         # Nodes mount the volumes, so the pods' block is no reason to replace a server that lacks it.
         first_boot: Json = setup | {"client_cidrs": [*layout.client_cidrs, *filter(None, [settings.pod_cidr])]}
         user_data = cloud_init.nfs_server(volume_ids=[f"GROUNDWORK_DISK_{one}" for one in RAID_DEVICES], **first_boot)
-        disk = _disk(settings, "nfs_raid_disk")
+        disk = _disk(settings, "nfs_raid_disk") | {"refuse_growth": _NO_GROWTH}
         disks = [disk | {"device": f"/dev/{device}"} for device in RAID_DEVICES]
         own = {"disks": disks, "deletion_protection": settings.nfs_vm_deletion_protection}
         instances.append(_vm(layout, "nfs", "nfs-server", setup, user_data) | own)

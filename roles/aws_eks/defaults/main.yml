@@ -402,7 +402,7 @@
 # Refuse to delete or replace it. Without it, its protection stays as it is.
 # aws_eks_nfs_vm_deletion_protection: null
 
-# In GiB, for each of its four disks.
+# In GiB, for each of its four disks. A run never enlarges them.
 # aws_eks_nfs_raid_disk_size: 128
 
 # Their type. Must be one of gp2, gp3, io1, io2, st1, sc1, standard.
@@ -411,7 +411,7 @@
 # Their IOPS, where the type takes any.
 # aws_eks_nfs_raid_disk_iops: 0
 
-# The VMs' root disks, in GiB. Must be from 8 to 16384.
+# The VMs' root disks, in GiB. A larger size restarts the VMs. Must be from 8 to 16384.
 # aws_eks_os_disk_size: 64
 
 # Their type. Must be one of standard, gp2, gp3, io1, io2.

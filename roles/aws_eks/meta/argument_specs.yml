@@ -50,7 +50,8 @@ argument_specs:
         C(admin), C(password), C(ssl_enforcement_enabled) and C(internal). Only the password is masked.'
       - 'Output C(storage_type_backend) - What the shared storage is: C(nfs), C(efs) or C(ontap).'
       - Output C(rwx_filestore_endpoint) - The host from which it is mounted.
-      - Output C(rwx_filestore_path) - The path that it exports.
+      - Output C(rwx_filestore_path) - The path that it exports. By NFS 4, mount the NFS server's C(/)
+        instead.
       - Output C(rwx_filestore_id) - The id of its EFS or ONTAP file system.
       - Output C(efs_arn) - The EFS file system's ARN.
       - Output C(aws_fsx_ontap_fsxadmin_password) (secret) - The password of ONTAP's C(fsxadmin).
@@ -736,7 +737,7 @@ argument_specs:
         type: raw
       aws_eks_nfs_raid_disk_size:
         description:
-          - In GiB, for each of its four disks.
+          - In GiB, for each of its four disks. A run never enlarges them.
           - Type C(int), default C(128).
         type: raw
       aws_eks_nfs_raid_disk_type:
@@ -751,7 +752,7 @@ argument_specs:
         type: raw
       aws_eks_os_disk_size:
         description:
-          - The VMs' root disks, in GiB. Must be from 8 to 16384.
+          - The VMs' root disks, in GiB. A larger size restarts the VMs. Must be from 8 to 16384.
           - Type C(int), default C(64).
         type: raw
       aws_eks_os_disk_type:

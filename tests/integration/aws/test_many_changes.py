@@ -47,7 +47,7 @@ def changed(first_build, tmp_path_factory):
         vpc_private_endpoints={"s3": "Gateway", "logs": "Interface"},
         postgres_servers={"default": server | {"backup_retention_days": 14, "ssl_enforcement_enabled": "false"}},
         jump_vm_type="t3.medium",
-        nfs_raid_disk_size=256,
+        nfs_raid_disk_type="gp3",
         os_disk_size=80,
         addon_coredns=False,
         enable_tagged_default_storage_class=True,
@@ -126,7 +126,8 @@ def test_the_vms_are_resized_and_not_replaced(changed, lab):
     assert {one["InstanceId"] for one in account.every(lab, "instance")} == changed.instances
     jump = named(lab, "instance", "demo-jump-vm")
     assert (jump["InstanceType"], jump["State"]["Name"]) == ("t3.medium", "running")
-    assert sorted(one["Size"] for one in account.every(lab, "volume")) == [80, 80, 256, 256, 256, 256]
+    disks = sorted((one["Size"], one["VolumeType"]) for one in account.every(lab, "volume"))
+    assert disks == [(80, "standard")] * 2 + [(128, "gp3")] * 4
 
 
 def test_the_objects_and_the_kubeconfig_follow(changed, lab):

@@ -19,7 +19,7 @@ class Disk(Ec2Resource, Store):
     failed = ("error",)
     data_at_risk = "its data"
     fixed = ("zone", "encrypted", "kms_key")
-    create_only = ("device",)
+    create_only = ("device", "refuse_growth")
     shown = ("size", "encrypted")
 
     def view(self, actual: Actual, desired: Desired) -> Fields:
@@ -39,7 +39,10 @@ class Disk(Ec2Resource, Store):
         return super().validate(change)
 
     def validate_update(self, actual: Actual, desired: Fields, changed: Fields) -> list[str]:
-        return disks.shrinks(desired, disks.live_disk(actual.data))
+        live = disks.live_disk(actual.data)
+        if desired["size"] > live["size"] and (reason := desired.get("refuse_growth")):
+            return [f"it has {live['size']} GiB, and is not enlarged to {desired['size']}: {reason}"]
+        return disks.shrinks(desired, live)
 
     def send_create(self, desired: Desired, tags: Tags, parent: Actual | None) -> Fields:
         place = {"AvailabilityZone": desired.fields["zone"], "TagSpecifications": tagged(volume=tags)}

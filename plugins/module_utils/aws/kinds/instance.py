@@ -27,6 +27,8 @@ from .key_pair import KeyPair
 # cloud-init runs once. This tag has a digest of each fact that it was told, so that a changed one is noticed.
 SETUP = "groundwork-setup"
 FROM_DELETION = "from deletion"
+# cloud-init enlarges the root file system only at a boot.
+_RESTARTS_FOR = {"type": "type", "root_disk.size": "larger root disk"}
 
 
 class Instance(Ec2Resource, Store):
@@ -39,7 +41,7 @@ class Instance(Ec2Resource, Store):
     usual_seconds: ClassVar[dict[str, int]] = {"create": 15, "delete": 40}
     uses = (Disk, KeyPair)
     replaced_by = ("subnet", "setup", "encrypted", "kms_key")
-    disturbed_by = ("type",)
+    disturbed_by = tuple(_RESTARTS_FOR)
     shared = ("disks", "security_groups", "protection")
     create_only = ("zone", "image", "key_pair", "user_data", "placeholders")
     at_creation: ClassVar[Fields] = {"type": "m6in.xlarge", "encrypted": True, "keep_root_disk": False}
@@ -138,8 +140,9 @@ class Instance(Ec2Resource, Store):
         if change.action == "create" and change.replacement:
             return [Consequence(Impact.RESTART, "is replaced by a new VM, with a new private address")]
         is_running = change.actual and change.actual.status != "stopped"
-        if change.action == "update" and is_running and any(one.field == "type" for one in change.differences):
-            return [Consequence(Impact.RESTART, "restarts at once, for its type")]
+        reasons = [_RESTARTS_FOR[one.field] for one in change.differences if one.field in _RESTARTS_FOR]
+        if change.action == "update" and is_running and reasons:
+            return [Consequence(Impact.RESTART, f"restarts at once, for its {' and '.join(reasons)}")]
         return []
 
     def loss(self, change: Change) -> str:
@@ -195,8 +198,6 @@ class Instance(Ec2Resource, Store):
                 "Ebs": {"DeleteOnTermination": not desired["keep_root_disk"]},
             }
             change(BlockDeviceMappings=[root])
-        if "root_disk" in changed:
-            modify(self.cloud, actual.data["root"]["VolumeId"], desired["root_disk"])
         if "root_tags" in changed and actual.data["root"]:
             retag_companion(self.cloud, actual.data["root"], actual.data["root"]["VolumeId"], desired["root_tags"])
         if "disks" in changed:
@@ -205,10 +206,16 @@ class Instance(Ec2Resource, Store):
             for device in coming(desired["disks"], changed["disks"]):
                 self._attach(actual, device, desired["disks"][device])
             self.cloud.wait(f"the disks of {actual.name}", lambda: self._are_attached(list(desired["disks"].values())))
-        if "type" in changed:
+        restarts = "type" in changed
+        if "root_disk" in changed:
+            # Before the stop, so that a change that EC2 refuses costs no outage.
+            modify(self.cloud, actual.data["root"]["VolumeId"], desired["root_disk"])
+            restarts |= desired["root_disk"]["size"] > changed["root_disk"]["size"]
+        if restarts:
             self._bring_to(actual, "stopped")
+        if "type" in changed:
             change(InstanceType={"Value": desired["type"]})
-        if changed.keys() & {"type", "running"}:
+        if restarts or "running" in changed:
             self._bring_to(actual, "running")
 
     def disown(self, actual: Actual) -> None:

@@ -49,7 +49,12 @@ INSTANCE = {
     "security_groups": option("list", "The ids of its security groups.", elements="str", required=True),
     "public_ip": option("bool", "Whether it has an Elastic IP.", default=False),
     "public_key": option("str", "An SSH public key.", required=True, no_log=False),
-    "root_disk": option("dict", "The EBS volume that it boots from.", options=DISK, required=True),
+    "root_disk": option(
+        "dict",
+        "The EBS volume that it boots from. A larger size restarts it, so that it uses the space.",
+        options=DISK,
+        required=True,
+    ),
     "keep_root_disk": option(
         "bool", "Whether the root disk outlives it. Without it, a new one does not, and an existing one stays as it is."
     ),
@@ -61,7 +66,11 @@ INSTANCE = {
     ),
     "disks": list_of(
         "Disks that outlive it, and move to its replacement.",
-        {"device": option("str", "Where it is attached, such as V(/dev/sdd).", required=True), **DISK},
+        {
+            "device": option("str", "Where it is attached, such as V(/dev/sdd).", required=True),
+            **DISK,
+            "refuse_growth": option("str", "Refuse a larger size for an existing disk, and give this as the reason."),
+        },
         default=[],
     ),
     "user_data": option(
@@ -133,7 +142,8 @@ def _desired_disk(given: Params) -> Params:
 
 
 def _disk(kind: Disk, instance: Params, given: Params, encryption: Params) -> Desired:
-    fields = _desired_disk(given) | encryption | {"zone": instance["zone"], "device": given["device"]}
+    fields = _desired_disk(given) | encryption | {"zone": instance["zone"]}
+    fields |= {name: given[name] for name in ("device", "refuse_growth")}
     return kind.declare(
         f"{instance['key']}/disk/{given['device'].rpartition('/')[2]}", f"{instance['name']}-vm", fields
     )

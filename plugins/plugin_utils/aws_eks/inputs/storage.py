@@ -84,10 +84,12 @@ class Storage(Section):
     nfs_vm_deletion_protection: Switch | None = Field(
         None, description="Refuse to delete or replace it. Without it, its protection stays as it is."
     )
-    nfs_raid_disk_size: Whole = Field(128, description="In GiB, for each of its four disks.")
+    nfs_raid_disk_size: Whole = Field(128, description="In GiB, for each of its four disks. A run never enlarges them.")
     nfs_raid_disk_type: Annotated[str, one_of(*DISKS)] = Field("gp2", description="Their type.")
     nfs_raid_disk_iops: Whole = Field(0, description="Their IOPS, where the type takes any.")
-    os_disk_size: Annotated[Whole, between(8, 16384)] = Field(64, description="The VMs' root disks, in GiB.")
+    os_disk_size: Annotated[Whole, between(8, 16384)] = Field(
+        64, description="The VMs' root disks, in GiB. A larger size restarts the VMs."
+    )
     os_disk_type: Annotated[str, one_of("standard", "gp2", "gp3", "io1", "io2")] = Field(
         "standard", description="Their type."
     )
