@@ -17,8 +17,11 @@ from ansible_collections.groundwork.platform.plugins.plugin_utils.app_platform.s
 from ansible_collections.groundwork.platform.plugins.plugin_utils.filters import dumped
 from ansible_collections.groundwork.platform.plugins.plugin_utils.stacks import STACKS
 
+from lab.kube import KubeLab
+from tests.integration.kube.holdings import CRDS, make_namespace
 from tests.integration.programs.real_charts import FOLDER, IF_AT_HAND, with_other_leaf
 from tests.playbooks import HELMS, THRIFTY_GO
+from tests.waiting import until
 
 pytestmark = IF_AT_HAND
 FILTERS = FilterModule().filters()
@@ -421,6 +424,22 @@ def test_our_kinds_and_what_we_wait_for_are_in_the_charts():
             else:
                 assert named(objects, "Service", subject)["spec"]["type"] == "LoadBalancer"
     assert {(one["apiVersion"], one["kind"]) for one in custom} <= served
+
+
+def test_the_server_takes_our_objects_by_the_charts_definitions(tmp_path):
+    platform = Platform()
+    custom = [one for one in platform.ours if re.search("istio|cert-manager", one["apiVersion"])]
+    assert {"Certificate", "EnvoyFilter", "Gateway", "Telemetry", "VirtualService"} <= {one["kind"] for one in custom}
+    definitions = of_kind(platform.rendered("base", "cert-manager"), "CustomResourceDefinition")
+    with KubeLab(tmp_path) as kube:
+        make_namespace(kube, "any")
+        for one in custom:
+            [definition] = [each for each in definitions if each["spec"]["names"]["kind"] == one["kind"]]
+            kube.client("somebody").apply(f"{CRDS}/{definition['metadata']['name']}", definition)
+            place = "/namespaces/any" if definition["spec"]["scope"] == "Namespaced" else ""
+            path = f"/apis/{one['apiVersion']}{place}/{definition['spec']['names']['plural']}"
+            until(functools.partial(kube.get, path))
+            kube.client("somebody").apply(f"{path}/any", one | {"metadata": {"name": "any"}}, dry_run=True)
 
 
 def test_the_services_fit_the_quotas():
