@@ -42,10 +42,11 @@ lint: setup
 molecule: setup
 	$(IN_ENV) GOGC=400 GOMAXPROCS=1 molecule test --all $(addprefix --exclude ,$(EXCLUDE))
 
-lab-up: setup
+# The lab needs less than the tests do.
+lab-up: .tools/env
 	@$(IN_ENV) python -m lab up
 
-lab-down: setup
+lab-down: .tools/env
 	@$(IN_ENV) python -m lab down
 
 generate: setup

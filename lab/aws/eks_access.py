@@ -17,8 +17,14 @@ def has_entries(cluster: Json) -> bool:
     return cluster["accessConfig"]["authenticationMode"] != "CONFIG_MAP"
 
 
+def entry_arn(aws: Account, cluster: str, principal: str) -> str:
+    account, resource = ("", *principal.split(":"))[-2:]
+    kind, name = resource.partition("/")[0], resource.rpartition("/")[2]
+    return aws.arn("eks", f"access-entry/{cluster}/{kind}/{account}/{name}/{uuid.uuid4()}")
+
+
 def add_entry(aws: Account, cluster: Json, principal: str, **values: object) -> Json:
-    arn = aws.arn("eks", f"access-entry/{cluster['name']}/{principal.rpartition(':')[2]}/{uuid.uuid4()}")
+    arn = entry_arn(aws, cluster["name"], principal)
     entry = {"type": "STANDARD", "kubernetesGroups": [], "tags": {}, "username": principal, **values}
     entry |= {"clusterName": cluster["name"], "principalArn": principal, "accessEntryArn": arn, "arn": arn}
     entry |= {"createdAt": now(), "modifiedAt": now(), "policies": {}, "usable": 0}

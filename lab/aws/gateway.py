@@ -15,13 +15,14 @@ from botocore.model import OperationModel
 
 from ..faults import Call, Fault, Faults
 from ..leases import LEASE
-from . import constraints, lag, quotas, targets, wire
+from . import constraints, lag, quotas, wire
 from .account import Account
 from .errors import AwsError, not_emulated
 from .faults import WRITES, refuse
 from .identity import has_expired
 from .regions import GLOBAL, EmptyRegions
 from .settings import REGION
+from .targets import Tags, named_by
 from .wire import Json
 
 SCOPE = re.compile(r"Credential=([^/]+)/\d+/([^/]+)/([^/]+)/")
@@ -47,8 +48,8 @@ class Record:
     status: int = 0
     error: str | None = None
     is_lease: bool = field(default=False, repr=False)
-    # Of what it deletes.
-    tags: dict[str, str] | None = field(default=None, repr=False)
+    # What it names, by ARN. For a write, with the tags that each had.
+    targets: dict[str, Tags | None] = field(default_factory=dict, repr=False)
 
     @property
     def is_write(self) -> bool:
@@ -91,8 +92,6 @@ class Gateway:
         time.sleep(self.account.settings.latency)
         with self.account.lock:
             record.is_lease = self._is_lease(record)
-            if targets.DELETIONS.match(record.operation):
-                record.tags = targets.tags_of(self.account, service, params)
             fault = self.faults.take(self._call(record, operation, caller))
             self.requests.append(record)
             reply = self._serve(record, operation, caller, fault)
@@ -130,6 +129,8 @@ class Gateway:
     def _serve(self, record: Record, operation: OperationModel, caller: Json, fault: Fault | None) -> wire.Reply:
         protocol = operation.service_model.resolved_protocol
         try:
+            if not caller["by_hand"]:
+                record.targets = named_by(self.account, record.service, record.params, with_tags=record.is_write)
             if fault:
                 refuse(fault, record.service, protocol)
             if has_expired(self.account, caller):

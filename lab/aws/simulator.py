@@ -1,7 +1,10 @@
-"""IAM's policy simulator, for identity policies with conditions on text. It is the only place that reads a policy."""
+"""IAM's policy simulator, for identity policies with conditions on text.
+
+The doctor asks it, in a lab that has no Node. tests/iam holds its answers to those of the independent evaluator.
+"""
 
 import json
-from fnmatch import fnmatchcase
+import re
 from typing import Any
 
 from .account import Account, handles
@@ -25,19 +28,24 @@ def _statements(aws: Account, arn: str) -> list[Json]:
     return [one for text in documents for one in _listed(json.loads(text)["Statement"])]
 
 
-def _fits(text: str, patterns: Any) -> bool:
-    return any(fnmatchcase(text, pattern) for pattern in _listed(patterns))
+def _fits(text: str, patterns: Any, flags: int = 0) -> bool:
+    forms = (re.escape(one).replace(r"\*", ".*").replace(r"\?", ".") for one in _listed(patterns))
+    return any(re.fullmatch(form, text, flags) for form in forms)
+
+
+def _passes(test: str, value: str | None, wanted: Any) -> bool:
+    return value is not None and (value in _listed(wanted) if test == "StringEquals" else _fits(value, wanted))
 
 
 def _decide(statements: list[Json], action: str, resource: str, context: Json) -> tuple[str, set[str]]:
     effects, missing = set(), set()
     for one in statements:
-        if _fits(action, one["Action"]) and _fits(resource, one["Resource"]):
+        if _fits(action, one["Action"], re.IGNORECASE) and _fits(resource, one["Resource"]):
             if unknown := one.get("Condition", {}).keys() - {"StringLike", "StringEquals", "ArnLike"}:
                 raise not_emulated(f"the condition {unknown}")
-            tests = [pair for test in one.get("Condition", {}).values() for pair in test.items()]
-            missing |= {key for key, _ in tests} - context.keys()
-            if all(key in context and _fits(context[key], patterns) for key, patterns in tests):
+            tests = [(test, *pair) for test, pairs in one.get("Condition", {}).items() for pair in pairs.items()]
+            missing |= {key for _, key, _ in tests if key.lower() not in context}
+            if all(_passes(test, context.get(key.lower()), wanted) for test, key, wanted in tests):
                 effects.add(one["Effect"])
     return "explicitDeny" if "Deny" in effects else "allowed" if effects else "implicitDeny", missing
 
@@ -45,7 +53,7 @@ def _decide(statements: list[Json], action: str, resource: str, context: Json) -
 @handles("iam")
 def simulate_principal_policy(aws: Account, params: Json) -> Json:
     statements, resources = _statements(aws, params["PolicySourceArn"]), params.get("ResourceArns", [])
-    context = {one["ContextKeyName"]: one["ContextKeyValues"][0] for one in params.get("ContextEntries", [])}
+    context = {one["ContextKeyName"].lower(): one["ContextKeyValues"][0] for one in params.get("ContextEntries", [])}
     results = []
     for action in params["ActionNames"]:
         each = {arn: _decide(statements, action, arn, context) for arn in resources or ["*"]}

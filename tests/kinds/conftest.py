@@ -4,6 +4,7 @@ import pytest
 
 from lab.aws import REGION, AwsLab
 from lab.oci import COMPARTMENT
+from tests.iam.policy import allow, not_allowed
 from tests.kinds.module import Module
 
 
@@ -32,3 +33,5 @@ def aws(tmp_path, point_at):
     with AwsLab(tmp_path / "aws", api_servers=False) as lab:
         point_at(lab)
         yield lambda operation, **options: Module(operation, {"region": REGION} | options, lab, lab.holdings)
+        # These tests' names follow no policy. But the evaluator must understand each call of each kind.
+        assert not_allowed(lab.requests, [allow("All", "*")]) == []

@@ -9,8 +9,8 @@ from ansible_collections.groundwork.platform.plugins.module_utils.oci.parts impo
 
 from lab.faults import Fault
 from tests.calling import execute
+from tests.iam.policy import eks_policy, not_allowed
 from tests.integration.aws import account
-from tests.integration.aws.policy import not_allowed
 from tests.playbooks import IMAGE_URI
 
 
@@ -70,4 +70,5 @@ def test_a_roll_tells_how_many_nodes_are_replaced(aws, waits_of):
     module.lab.requests.clear()
     seen = waits_of(module, "the new nodes of web", node_pools=[pool | {"release": "1.34.1-20260101"}])
     assert seen == [f"in progress, {count} of 3 nodes replaced" for count in range(3)]
-    assert not not_allowed([one for one in module.lab.requests if one.service == "ec2"], "shop", plan_only=True)
+    of_ec2 = [one for one in module.lab.requests if one.service == "ec2"]
+    assert not_allowed(of_ec2, eks_policy("shop"), plan_only=True) == []

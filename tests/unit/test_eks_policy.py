@@ -7,7 +7,8 @@ import re
 import pytest
 from botocore import xform_name
 
-from tests.integration.aws.policy import ACTIONS, POLICIES
+from tests.iam.policy import POLICIES
+from tests.iam.questions import ACTIONS
 from tests.playbooks import ROOT
 
 # AWS asks for these during calls of other names.
@@ -53,7 +54,7 @@ PARTS = re.compile(r"Tags?$|Route$|Version$|RolePolicy$|NetworkInterface$|Alias$
 @pytest.mark.parametrize("stack", POLICIES)
 def test_nothing_may_be_deleted_without_a_tag(stack):
     free = [one for one in POLICIES[stack] if "aws:ResourceTag/" not in json.dumps(one.get("Condition"))]
-    actions = {action for one in free if one["Sid"] != "DeleteWithFinalBackup" for action in one["Action"]}
+    actions = {action for one in free if not one["Sid"].startswith("DeleteWith") for action in one["Action"]}
     deletions = {one for one in actions if re.search(r":(Delete|Terminate|Release|ScheduleKeyDeletion)", one)}
     assert {one for one in deletions if not PARTS.search(one)} == set()
 

@@ -27,7 +27,8 @@ def denied(cloud: Cloud, actions: Mapping[str, list[str]], context: Mapping[str,
     names = list(actions)
     batches = side_by_side(partial(ask, names[start : start + BATCH]) for start in range(0, len(names), BATCH))
     results = {one["EvalActionName"]: [one] for batch in batches for one in batch}
-    # With resources, IAM refuses a question whose actions take different types.
+    # With resources, IAM refuses some mixes of actions, which "require different authorization information". AWS does
+    # not say which, so its own tool rain asks one at a time too (aws-cloudformation/rain, internal/aws/iam).
     again = [name for name in names if actions[name] and not _allows(results.get(name, []))]
     answers = side_by_side(partial(ask, [name], ResourceArns=actions[name]) for name in again)
     results |= dict(zip(again, answers, strict=True))

@@ -37,6 +37,8 @@ STATEMENTS: dict[str, Json] = {
     "DeleteTheLease": _tagged(HOLDER, "*"),
     # IAM also asks about the backup, which has no tags yet. These actions delete none.
     "DeleteWithFinalBackup": {"Resource": "arn:aws:fsx:*:*:backup/*"},
+    # The same for an add-on's pod identities, which EKS makes. This action deletes none by itself.
+    "DeleteWithItsAddon": {"Resource": "arn:aws:eks:*:*:podidentityassociation/PREFIX-eks/*"},
     # What others made for this cluster or its network, by the tags that they give it.
     "DeleteKubernetes": _tagged("kubernetes.io/cluster/PREFIX-eks", "owned"),
     "DeleteLoadBalancerControllers": _tagged("elbv2.k8s.aws/cluster", "PREFIX-eks"),

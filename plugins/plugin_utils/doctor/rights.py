@@ -18,6 +18,7 @@ from .findings import Unchecked
 _TYPES = {
     r"iam:.*InstanceProfile": "instance-profile/",
     r"iam:.*Role": "role/",
+    r"iam:.*Policy": "policy/",
     r"eks:Create": "cluster/",
     r"eks:.*Nodegroup": "nodegroup/",
     r"eks:.*Addon": "addon/",
@@ -28,6 +29,13 @@ _TYPES = {
     r"rds:.*SubnetGroup": "subgrp:",
     r"rds:.*Snapshot$": "snapshot:",
     r"rds:": "db:",
+}
+# What follows the cluster's name in the ARN of something that is in it.
+_IN_CLUSTER = {
+    "nodegroup/": "/default/id",
+    "addon/": "/vpc-cni/id",
+    "access-entry/": "/role/{account}/admin/id",
+    "podidentityassociation/": "/id",
 }
 
 
@@ -73,10 +81,11 @@ def _examples(cloud: Cloud, settings: Any, patterns: str | list[str], action: st
     for pattern in patterns if isinstance(patterns, list) else []:
         _, _, service, region, account, resource = pattern.split(":", 5)
         if service == action.partition(":")[0] and resource.startswith(kind):
-            resource = resource.replace("role/", f"role{settings.iam_role_path or '/'}")
+            resource = re.sub(r"^(role|instance-profile)/(\*/)?", rf"\1{settings.iam_role_path or '/'}", resource)
+            resource += _IN_CLUSTER.get(kind, "").format(account=cloud.caller.account)
             place = f"{cloud.caller.partition}:{service}:{region and cloud.region}:{account and cloud.caller.account}"
             found.append(f"arn:{place}:{_filled(resource, settings)}")
-    return found
+    return list(dict.fromkeys(found))
 
 
 def _context(cloud: Cloud, settings: Any, statements: list[Json]) -> dict[str, str]:

@@ -1,4 +1,5 @@
 import copy
+import re
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from lab.aws import AwsLab
 from lab.aws.control_planes import stop_idle
 from lab.kube import ChartServer
 from tests.eks import EksProject
-from tests.integration.aws.policy import not_allowed
+from tests.iam.policy import eks_policy, not_allowed
 
 VERSIONS = ["1.31", "1.32", "1.33", "1.34", "1.35", "1.36"]
 
@@ -15,13 +16,16 @@ VERSIONS = ["1.31", "1.32", "1.33", "1.34", "1.35", "1.36"]
 class WatchedProject(EksProject):
     """Each run of each test must get by with the policy in the docs."""
 
-    beyond_the_policy = ()
+    # What the docs tell the user to add for this test's inputs.
+    more_statements = ()
 
     def run(self, playbook, *arguments, **options):
         run = super().run(playbook, *arguments, **options)
         assert [one for one in self.lab.requests if one.error == "LabError"] == [], run.output
-        refused = not_allowed(self.lab.requests, "demo", plan_only="--check" in arguments)
-        assert set(refused) <= set(self.beyond_the_policy)
+        roles = re.findall(r"(?:_iam_|')role_arn': '([^']+)", str(self.hosts))
+        policy = [*eks_policy("demo", roles), *self.more_statements]
+        refused = not_allowed(self.lab.requests, policy, plan_only="--check" in arguments or playbook == "doctor.yml")
+        assert not refused, "\n".join(refused)
         return run
 
 

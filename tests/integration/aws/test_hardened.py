@@ -8,8 +8,8 @@ import yaml
 
 from lab.aws.karpenter import CLASSES
 from tests.eks import OFFICE, EksProject, public_key
+from tests.iam.policy import eks_policy, not_allowed
 from tests.integration.aws import account
-from tests.integration.aws.policy import not_allowed
 from tests.integration.aws.test_karpenter import ask_for_node
 from tests.integration.kube.holdings import forms_of
 from tests.playbooks import ROOT
@@ -83,7 +83,7 @@ def test_it_is_built_as_its_role_over_the_jump_vm_settles_guards_what_it_holds_a
     caller = f"arn:aws:sts::{lab.account}:assumed-role/deployer/groundwork"
     assert f"production: AWS account {lab.account}, region us-east-1, as {caller} production: aws_eks +" in build.text
     assert [one.operation for one in lab.requests if one.caller != caller] == ["AssumeRole"]
-    assert not_allowed(lab.requests, "production", plan_only=False) == []
+    assert not_allowed(lab.requests, eks_policy("production")) == []
     # The lab's secret keys and session tokens are 36 hex digits after lab-.
     assert not re.search(r"lab-[0-9a-f]{36}", build.output)
     assert [form for form in forms_of(EXTERNAL_ID) if form in build.output] == []
@@ -127,5 +127,5 @@ def test_it_is_built_as_its_role_over_the_jump_vm_settles_guards_what_it_holds_a
     project.site()
     text = project.destroy(hosts="production", allow_delete="postgres/default").text
     assert "karpenter/NodePool.karpenter.sh/general: removes its 1 node" in text
-    assert not_allowed(lab.requests, "production", plan_only=False) == []
+    assert not_allowed(lab.requests, eks_policy("production")) == []
     assert account.leftovers(lab) == before

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from tests.eks import OFFICE
+from tests.iam.policy import eks_policy
 from tests.integration.aws import account
 
 RELEASES = {"helm_releases": []}
@@ -29,8 +30,7 @@ def test_a_later_stacks_role_does_not_take_another_cluster_when_it_runs_alone(pr
 def test_a_new_host_is_built_in_order_beside_one_that_only_changes_its_pool(built):
     built.set(default_nodepool_max_nodes=4)
     built.set("new", prefix="demo-new", default_public_access_cidrs=[OFFICE], node_pools={}, storage_type="none")
-    # The policy is filled in for the first host's prefix, and holds this call to that one cluster.
-    built.beyond_the_policy = ["autoscaling:CreateOrUpdateTags"]
+    built.more_statements = [one | {"Sid": f"{one['Sid']}New"} for one in eks_policy("demo-new")]
     built.site("--forks", "1")
     assert account.pools(built.lab)["default"]["scalingConfig"]["maxSize"] == 4
     assert built.outputs("new")["cluster_endpoint"] != built.outputs()["cluster_endpoint"]

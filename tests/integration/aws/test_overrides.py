@@ -5,13 +5,8 @@ import re
 
 import pytest
 
+from tests.iam.policy import for_imported
 from tests.integration.aws.account import cluster, database, every, named, pools, tags
-
-# The documented policy reaches only roles with the prefix.
-POLICY_CALLS = (
-    *("GetRole", "TagRole", "UpdateAssumeRolePolicy", "DeleteRole", "ListRolePolicies", "ListInstanceProfilesForRole"),
-    *("ListAttachedRolePolicies", "AttachRolePolicy", "DetachRolePolicy"),
-)
 
 
 def secret(lab):
@@ -76,7 +71,7 @@ def test_a_forgotten_stack_keeps_all_but_the_ownership_tags_and_comes_back_with_
     iam.create_role(
         RoleName="legacy", AssumeRolePolicyDocument=json.dumps({"Version": "2012-10-17", "Statement": [trust]})
     )
-    built.beyond_the_policy = [f"iam:{call}" for call in POLICY_CALLS]
+    built.more_statements = for_imported("arn:aws:iam::*:role/legacy")
     built.set(
         node_pools={
             "more": {"vm_type": "m6i.large", "cpu_type": "AL2023_x86_64_STANDARD", "min_nodes": 1, "max_nodes": 1}
@@ -108,9 +103,8 @@ def test_an_imported_database_is_found_without_its_entry(built):
         **size,
         **login,
     )
-    calls = "AddTagsToResource ModifyDBInstance ModifyDBParameterGroup DeleteDBInstance DeleteDBSubnetGroup"
-    built.beyond_the_policy = [f"rds:{call}" for call in (*calls.split(), "DeleteDBParameterGroup")]
-    built.beyond_the_policy += ["secretsmanager:DescribeSecret"]
+    names = ("db:legacy", "pg:legacy", "subgrp:legacy", "snapshot:final-legacy-*")
+    built.more_statements = for_imported(*(f"arn:aws:rds:*:*:{name}" for name in names))
     built.set(postgres_servers={"default": {"kms_key_id": "alias/data"}, "old": {}})
     built.site(**{"import": "postgres/old=legacy,postgres/old/subnets=legacy,postgres/old/parameters=legacy"})
     assert [line for line in built.check().plan if "postgres" in line] == []

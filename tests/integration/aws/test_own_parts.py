@@ -6,7 +6,7 @@ import re
 import yaml
 
 from tests.eks import CLUSTER
-from tests.integration.aws.policy import ACTIONS, POLICIES
+from tests.iam.policy import ipa_policy
 from tests.integration.kube.holdings import chart_of, path
 from tests.playbooks import ROOT
 
@@ -58,8 +58,11 @@ def test_outputs_reach_a_chart_and_a_quiet_run_is_short(built):
 
 
 def test_own_parts_join_the_plan_the_approval_the_drift_check_and_the_destroy(built):
-    built.beyond_the_policy = [one for each in POLICIES["ipa"] for one in each["Action"] if one.startswith(OF_BUCKETS)]
-    built.beyond_the_policy += [call for call, action in ACTIONS.items() if action in built.beyond_the_policy]
+    built.more_statements = [
+        one | {"Sid": f"{one['Sid']}OfBuckets", "Action": actions}
+        for one in ipa_policy(OWNER="extra_tasks/us-east-1/demo", BUCKET="demo-uploads")
+        if (actions := [each for each in one["Action"] if each.startswith(OF_BUCKETS)])
+    ]
     iam, s3 = built.lab.client("iam"), built.lab.client("s3")
     built.write("extra.yml", "\ufeff" + EXTRA.replace("\n", "\r\n"))
     with_the_shop(built, WITH_EXTRA)

@@ -6,9 +6,10 @@ import subprocess
 import pytest
 
 from lab.aws import Fault
+from tests.iam.policy import POLICIES
+from tests.iam.questions import PREFIXES
 from tests.integration.aws import account
 from tests.integration.aws.account import CLUSTER
-from tests.integration.aws.policy import POLICIES, PREFIXES
 from tests.playbooks import ROOT
 from tests.upgrade.release import RELEASE
 

@@ -5,10 +5,12 @@ import json
 import pytest
 
 from lab.aws import AwsLab, Fault
+from tests.iam.policy import POLICIES, allow, filled
+from tests.iam.simulator import disagreements
 from tests.install.test_doctor import findings
-from tests.integration.aws.policy import POLICIES
 
-OURS = json.loads(json.dumps(POLICIES["aws_eks"]).replace("PREFIX", "demo"))
+OURS = filled(POLICIES["aws_eks"], PREFIX="demo")
+UPDATE = "eks:UpdateNodegroupConfig"
 
 
 @pytest.fixture
@@ -23,6 +25,8 @@ def rights_with(project, statements, **expected):
     project.lab.client("iam").put_role_policy(RoleName="A", PolicyName="run", PolicyDocument=document)
     found = findings(project.run("doctor.yml", **expected), "cluster")["rights"]
     assert project.lab.writes() == []
+    asked = [one.params for one in project.lab.requests if one.operation == "SimulatePrincipalPolicy"]
+    assert asked and [each for one in asked for each in disagreements(project.lab, statements, one)] == []
     return found
 
 
@@ -42,13 +46,16 @@ def test_the_missing_rights_are_named(project):
     deny = {"Effect": "Deny", "Action": "ec2:CreateNatGateway", "Resource": "*"}
     from_the_office = {"Condition": {"StringEquals": {"aws:SourceVpc": "vpc-1"}}}
     conditional = {"Effect": "Allow", "Action": "ec2:CreateVpc", "Resource": "*"} | from_the_office
-    lacking = without("rds:CreateDBInstance", "ec2:CreateVpc", "ec2:DeleteVolume")
-    said = rights_with(project, [*lacking, deny, conditional], fails=True)
+    lacking = without("rds:CreateDBInstance", "ec2:CreateVpc", "ec2:DeleteVolume", "iam:CreateRole", UPDATE)
+    narrow = [
+        allow("WithoutPath", "iam:CreateRole", "arn:aws:iam::*:role/demo-*"),
+        allow("OurPools", UPDATE, "arn:aws:eks:*:*:nodegroup/demo-eks/*"),
+    ]
+    said = rights_with(project, [*lacking, *narrow, deny, conditional], fails=True)
     needed, _, rest = said.partition("Removing things")
     assert said.startswith("BAD ")
-    # The policy's names are for roles without a path.
     assert all(action in needed for action in ("ec2:CreateNatGateway", "rds:CreateDBInstance", "iam:CreateRole"))
-    assert not any(action in needed for action in ("ec2:CreateVpc", "eks:CreateNodegroup", "iam:CreatePolicy"))
+    assert not any(action in needed for action in ("ec2:CreateVpc", UPDATE, "iam:TagRole", "iam:CreatePolicy"))
     assert "need: ec2:DeleteVolume IAM can't tell without aws:SourceVpc about: ec2:CreateVpc" in rest
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from lab.aws import Fault
+from tests.iam.policy import allow
 from tests.integration.aws import account
 from tests.integration.aws.account import named
 
@@ -65,7 +66,9 @@ def test_ontap_in_two_zones_grows_in_place_and_refuses_to_move(project, lab):
         subnets=subnets,
         grant_fsx_to_caller=True,
     )
-    project.beyond_the_policy = ("iam:AttachUserPolicy", "iam:DetachUserPolicy")
+    project.more_statements = [
+        allow("Me", ["iam:AttachUserPolicy", "iam:DetachUserPolicy"], "arn:aws:iam::*:user/builder")
+    ]
     project.check()
     project.site()
     fsx, outputs = lab.client("fsx"), project.outputs()

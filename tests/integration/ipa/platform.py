@@ -13,8 +13,8 @@ from lab.aws import AwsLab
 from lab.git import GitLab
 from lab.kube import ChartServer, KubeLab
 from lab.vault import VaultLab
+from tests.iam.policy import ipa_policy, not_allowed
 from tests.integration.aws.account import own_network
-from tests.integration.aws.policy import not_allowed
 from tests.integration.kube.holdings import releases
 from tests.playbooks import OneHost, Project
 
@@ -30,6 +30,18 @@ TRUST = {"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}, "Acti
 
 def b64(text):
     return base64.b64encode(text.encode()).decode()
+
+
+def policy_on(aws):
+    return ipa_policy(
+        PREFIX=NAME,
+        OWNER="ipa/us-east-1/acme-shop",
+        BUCKET=f"{NAME}-pgbackup",
+        NODE_ROLE_ARN=f"arn:aws:iam::{aws.account}:role/nodes",
+        ZONE_ID=[aws.zone_id(name).rpartition("/")[2] for name in ("example.test", "customer.test")],
+        DNS_NAME=["shop.us-east-1.example.test", "ipa.customer.test"],
+        DNS_ROLE_ARN=aws.dns_role_arn,
+    )
 
 
 @dataclass
@@ -120,7 +132,7 @@ class IpaProject(OneHost, Project):
         run = super().run(playbook, *arguments, **options)
         if aws := self.lab.aws:
             assert [one for one in aws.requests if one.error == "LabError"] == [], run.output
-            denied = not_allowed(aws.requests, NAME, plan_only="--check" in arguments, stacks=["ipa"])
+            denied = not_allowed(aws.requests, policy_on(aws), plan_only="--check" in arguments)
             assert denied == [], denied
         return run
 

@@ -56,6 +56,8 @@ DeleteOurs:
   - iam:DeleteOpenIDConnectProvider
   - logs:DeleteLogGroup
   - resource-groups:DeleteGroup
+DeleteWithItsAddon:
+  - eks:DeleteAddon
 names:
   - arn:aws:eks:*:*:cluster/PREFIX-*
   - arn:aws:eks:*:*:addon/PREFIX-*

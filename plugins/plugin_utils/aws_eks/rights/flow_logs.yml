@@ -24,4 +24,5 @@ DeleteOurs:
   - logs:DeleteLogGroup
 names:
   - arn:aws:iam::*:role/PREFIX-*
+  - arn:aws:iam::*:role/*/PREFIX-*
   - arn:aws:logs:*:*:log-group:/aws/vpc-flow-log/PREFIX-*

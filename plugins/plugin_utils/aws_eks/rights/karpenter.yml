@@ -37,4 +37,5 @@ DeleteKubernetes:
 names:
   - arn:aws:events:*:*:rule/PREFIX-*
   - arn:aws:iam::*:instance-profile/PREFIX-*
+  - arn:aws:iam::*:instance-profile/*/PREFIX-*
   - arn:aws:sqs:*:*:PREFIX-*

@@ -51,3 +51,4 @@ names:
   - arn:aws:eks:*:*:access-entry/PREFIX-*
   - arn:aws:iam::*:policy/PREFIX-*
   - arn:aws:iam::*:role/PREFIX-*
+  - arn:aws:iam::*:role/*/PREFIX-*

@@ -5,9 +5,10 @@ import json
 import re
 from collections import Counter
 
+from lab.aws.identity import DNS_ROLE
 from tests.eks import EksProject
+from tests.iam.policy import ipa_policy, not_allowed
 from tests.integration.aws import account
-from tests.integration.aws.policy import not_allowed
 
 UNKNOWN = "(known after apply)"
 DOMAIN = "shop.example.test"
@@ -17,6 +18,15 @@ UNIX, INPUTS, REPUTATION = (
 DOCUMENT = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:ListBucket", "Resource": "*"}]}
 TRUST = {"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}, "Action": "sts:AssumeRole"}
 KEY_ARN = "{{ buckets.resources['key/main'].arn }}"
+PLACEHOLDERS = {
+    "PREFIX": "shop",
+    "OWNER": "ipa/us-east-1/shop",
+    "BUCKET": "shop-data",
+    "NODE_ROLE_ARN": ["arn:aws:iam::*:role/a", "arn:aws:iam::*:role/b"],
+    "ZONE_ID": "*",
+    "DNS_NAME": [DOMAIN, "shop.other.test", "a.customer.test"],
+    "DNS_ROLE_ARN": DNS_ROLE,
+}
 
 
 class Shop(EksProject):
@@ -24,7 +34,7 @@ class Shop(EksProject):
 
     def __init__(self, lab, directory, network):
         super().__init__(lab, directory)
-        self.network = network
+        self.network, self.placeholders = network, dict(PLACEHOLDERS)
         subnets, place = network["subnets"]["private"], {"security_groups": network["groups"][:2], "kms_key": KEY_ARN}
         point = {"key": "registry", "path": "/registry", "uid": 1000, "gid": 1000, "permissions": "0777"}
         self.buckets = {
@@ -68,13 +78,13 @@ class Shop(EksProject):
     def refusals(self, *tasks):
         text = "\n".join(line for one in self.results(*tasks).values() for line in one.get("refusals", []))
         assert self.lab.writes() == []
-        assert not_allowed(self.lab.requests, "shop", plan_only=True, stacks=["ipa"]) == []
+        assert not_allowed(self.lab.requests, ipa_policy(**self.placeholders), plan_only=True) == []
         return text
 
     def run(self, *arguments, **options):
         run = super().run(*arguments, **options)
         assert [one for one in self.lab.requests if one.error == "LabError"] == [], run.output
-        assert not_allowed(self.lab.requests, "shop", plan_only=False, stacks=["ipa"]) == []
+        assert not_allowed(self.lab.requests, ipa_policy(**self.placeholders)) == []
         return run
 
     def assert_settled(self):

@@ -205,6 +205,7 @@ def test_the_documented_examples_work_and_settle_as_ordinary_modules(new_shop, l
     lab.client("route53").create_hosted_zone(Name="example.com", CallerReference="examples")
     names = ("aws_buckets", "aws_role_policies", "aws_edge")
     examples = [one for name in names for one in yaml.safe_load(importlib.import_module(f"{MODULES}.{name}").EXAMPLES)]
+    new_shop.placeholders |= {"BUCKET": "shop-backups", "DNS_NAME": "shop.example.com"}
     again = [one | {"delegate_to": "localhost"} for one in examples]
     assert new_shop.play(examples + again, variables={"node_role_name": "a"}).changed == 3
 

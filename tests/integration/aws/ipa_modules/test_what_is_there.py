@@ -58,6 +58,7 @@ def test_options_that_dont_fit_the_account_are_refused_in_the_plan(new_shop, lab
 def test_existing_resources_are_returned_and_left_alone_and_our_access_point_on_one_goes(first, shop, lab):
     """What the first owner built is brought to a second."""
     actual = {key: one for part in ("buckets", "storage", "edge") for key, one in first[part]["resources"].items()}
+    shop.placeholders["OWNER"] = "second"
     point = {"key": "more", "path": "/more", "uid": 1, "gid": 1}
     points = [{"key": "registry", "id": actual["efs/files/access_point/registry"]["id"]}, point]
     shop.buckets = {
