@@ -20,6 +20,10 @@ dependencies:
     collections:
       - name: ./collection
         type: dir
+  # amazon.aws asks for this only for its event sources. It pins an older botocore, so pip would try dozens of versions.
+  exclude:
+    python:
+      - aiobotocore
 
 additional_build_files:
   - { src: galaxy.yml, dest: collection }

@@ -1,7 +1,9 @@
 import copy
+import json
 
 import pytest
 
+from lab import __main__ as whole_lab
 from lab.oci.lab import FINGERPRINT
 from lab.oci.tenancy import USER
 from tests.awx.api import Api
@@ -33,8 +35,13 @@ def api(first_set_up):
 
 
 @pytest.fixture
-def awx(api, tmp_path):
-    return Controller(api, write_project(tmp_path / "checkout"), Image({}))
+def image():
+    return Image({})
+
+
+@pytest.fixture
+def awx(api, image, tmp_path):
+    return Controller(api, write_project(tmp_path / "checkout"), image)
 
 
 @pytest.fixture
@@ -43,3 +50,10 @@ def awx_on_oci(awx, lab):
     awx.image.env["OCI_ENDPOINT_URL"] = lab.url
     awx.attach("Groundwork OCI", user=USER, fingerprint=f"{FINGERPRINT} ", key=lab.key_file.read_text())
     return awx
+
+
+@pytest.fixture
+def running_lab(tmp_path):
+    whole_lab.up(tmp_path / "lab", ["aws", "kube", "ipa"])
+    yield json.loads((tmp_path / "lab/env.json").read_text())
+    whole_lab.down(tmp_path / "lab")

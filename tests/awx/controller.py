@@ -9,9 +9,10 @@ import yaml
 from tests.awx.job import Job, run_job
 from tests.awx.rules import PROMPTS
 
-# AWX's own credential type, as the injector that it amounts to.
+# AWX's own credential types, as the injectors that they amount to.
 BUILT_IN = {
     "Amazon Web Services": {"AWS_ACCESS_KEY_ID": "{{ username }}", "AWS_SECRET_ACCESS_KEY": "{{ password }}"},
+    "Machine": {},
 }
 
 
@@ -36,7 +37,7 @@ class Controller:
 
     def attach(self, type_name, **inputs):
         if type_name in BUILT_IN:
-            fields = [{"id": name, "secret": name == "password"} for name in inputs]
+            fields = [{"id": name, "secret": name != "username"} for name in inputs]
             kind = {"inputs": {"fields": fields}, "injectors": {"env": BUILT_IN[type_name]}}
         else:
             kind = self.api.one("credential_types", name=type_name)
@@ -82,7 +83,8 @@ class Controller:
 
     def _synced(self, inventory):
         source = self.api.one("inventory_sources", inventory=inventory, source="scm", update_on_launch=True)
-        command = [self.image.bin_dir / "ansible-inventory", "--list", "--export", "-i", source["source_path"]]
+        program = self.image.in_project(self.checkout, "ansible-inventory")
+        command = [*program, "--list", "--export", "-i", source["source_path"]]
         with tempfile.TemporaryDirectory() as home:
             env = self.image.environment(home)
             return json.loads(subprocess.check_output(command, cwd=self.checkout, env=env, input=b""))

@@ -28,22 +28,42 @@ class Job(Run):
 
 @dataclass
 class Image:
-    """What the execution environment has, and AWX's setting of extra environment variables."""
+    """The project's tools in place of the execution environment. tests/real/image has the real one.
+
+    `env` is AWX's setting of extra environment variables.
+    """
 
     env: dict
     bin_dir: Path = NEWEST
     collections: tuple = (ROOT / "collections", ROOT / ".tools/collections")
 
+    def variables(self):
+        usual = {"ANSIBLE_NOCOLOR": "true", "AWS_EC2_METADATA_DISABLED": "true"}
+        return SELDOM_POLLING | THRIFTY_GO | usual | self.env
+
     def environment(self, home):
+        """Of the programs that start on this machine."""
         own = {
             "PATH": f"{self.bin_dir}:{os.environ['PATH']}",
             "HOME": str(home),
             "LC_ALL": "C.UTF-8",
             "ANSIBLE_COLLECTIONS_PATH": ":".join(map(str, self.collections)),
-            "ANSIBLE_NOCOLOR": "true",
-            "AWS_EC2_METADATA_DISABLED": "true",
         }
-        return SELDOM_POLLING | THRIFTY_GO | own | self.env
+        return own | self.variables()
+
+    def seen_as(self, folder):
+        """The path of a job's folder, for that job."""
+        return folder
+
+    def settings(self, private):
+        """Those of ansible-runner."""
+        return {}
+
+    def worker(self):
+        return [RUNNER, "worker"]
+
+    def in_project(self, checkout, program):
+        return [self.bin_dir / program]
 
 
 class Untrusting(yaml.SafeDumper):
@@ -54,15 +74,14 @@ Untrusting.add_representer(str, lambda dumper, text: dumper.represent_scalar("!u
 
 
 def run_job(launch, *, checkout, inventory, credentials, image, remote=False):
-    """`launch` is a template with its prompts filled in. With `remote`, the job goes to an execution node."""
+    """`launch` is a template with its prompts filled in. With `remote`, the job is streamed to a worker."""
     with tempfile.TemporaryDirectory() as folder:
         private = Path(folder, "control")
-        # In a container this is /runner.
-        mount = Path(folder, "node") if remote else private
+        mount = image.seen_as(Path(folder, "node") if remote else private)
         shutil.copytree(checkout, private / "project", symlinks=True)
         _write(private / "inventory/hosts", f"#!/usr/bin/env python3\nprint({json.dumps(inventory)!r})\n", 0o700)
         injected = {name: value for one in credentials for name, value in inject(*one, private, mount).items()}
-        _write(private / "env/envvars", json.dumps(injected))
+        _write(private / "env/envvars", json.dumps(image.variables() | injected))
         _write(private / "env/cmdline", shlex.join(_arguments(launch)))
         _write(private / "env/extravars", _extra_variables(launch).replace("/runner/", f"{mount}/"))
         options = {"env": image.environment(folder), "capture_output": True, "check": False}
@@ -70,9 +89,10 @@ def run_job(launch, *, checkout, inventory, credentials, image, remote=False):
         if remote:
             sent = subprocess.run([RUNNER, "transmit", *job], **options).stdout
             shutil.rmtree(private / "project")
-            results = subprocess.run([RUNNER, "worker", "--private-data-dir", mount], input=sent, **options).stdout
+            results = subprocess.run([*image.worker(), "--private-data-dir", mount], input=sent, **options).stdout
             done = subprocess.run([RUNNER, "process", private, "--ident", "1"], input=results, **options)
         else:
+            _write(private / "env/settings", json.dumps(image.settings(private)))
             done = subprocess.run([RUNNER, "run", *job], input=b"", **options)
         return _finished(private / "artifacts/1", done)
 
@@ -103,6 +123,9 @@ def inject(kind, inputs, private, mount):
     def render(template):
         return ImmutableSandboxedEnvironment().from_string(template).render(known)
 
+    if "ssh_key_data" in known:
+        # A Machine credential's, for which ansible-runner starts an agent.
+        _write(private / "env/ssh_key", known["ssh_key_data"])
     for label, template in kind["injectors"].get("file", {}).items():
         name = f"env/tmp{os.urandom(4).hex()}"
         _write(private / name, render(template))

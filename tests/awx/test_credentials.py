@@ -4,11 +4,11 @@ import json
 import re
 import shutil
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 from ansible_collections.groundwork.platform.plugins.module_utils.vault import options
 
-from lab import __main__ as whole_lab
 from lab.git import GitLab
 from lab.git.repository import Repository
 from lab.kube import ChartServer, KubeLab
@@ -71,11 +71,22 @@ def test_a_vaults_namespace_and_ca_are_read_only_if_given(api, tmp_path, monkeyp
     assert (given["namespace"], Path(given["ca_cert"]).read_text()) == ("team", "certificate")
 
 
-@pytest.fixture
-def running_lab(tmp_path):
-    whole_lab.up(tmp_path / "lab", ["aws", "kube", "ipa"])
-    yield json.loads((tmp_path / "lab/env.json").read_text())
-    whole_lab.down(tmp_path / "lab")
+def on_the_lab(lab):
+    def in_project(name):
+        return f"{{{{ inventory_dir }}}}/../{Path(lab[name]).name}"
+
+    git = {name: in_project(f"LAB_GIT_{name.upper()}") for name in ("deploy_key_file", "known_hosts_file")}
+    return {
+        "lab_kubeconfig": in_project("LAB_KUBECONFIG"),
+        "lab_charts": {"url": lab["LAB_CHARTS_URL"]},
+        "lab_vault": lab["VAULT_ADDR"],
+        "lab_git": git | {"url": lab["LAB_GIT_URL"]},
+    }
+
+
+def held_on_aws(lab):
+    with urlopen(f"{lab['AWS_ENDPOINT_URL']}/_lab/holdings") as reply:
+        return json.load(reply)
 
 
 def test_the_demos_eks_platform_goes_through_the_workflow(awx, running_lab, tmp_path):
@@ -84,8 +95,12 @@ def test_the_demos_eks_platform_goes_through_the_workflow(awx, running_lab, tmp_
     host = inventory / "host_vars/eks.yml"
     logins = r"(?m)^.*(_git_ssh_key_file|_git_known_hosts_file|username|password): .*\n"
     host.write_text(re.sub(logins, "", host.read_text()))
-    secrets = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "VAULT_TOKEN", "LAB_CHARTS_PASSWORD", "LAB_GIT_KEY_FILE")
-    awx.image.env |= {name: value for name, value in lab.items() if name not in secrets}
+    # A job sees no file of this machine but the project.
+    for name in ("LAB_KUBECONFIG", "LAB_GIT_DEPLOY_KEY_FILE", "LAB_GIT_KNOWN_HOSTS_FILE"):
+        for path in Path(lab[name]).parent.glob(f"{Path(lab[name]).name}*"):
+            shutil.copy(path, awx.checkout)
+    (inventory / "group_vars/all.yml").write_text(json.dumps(on_the_lab(lab)))
+    awx.image.env["AWS_ENDPOINT_URL"] = lab["AWS_ENDPOINT_URL"]
     awx.attach("Amazon Web Services", username=lab["AWS_ACCESS_KEY_ID"], password=lab["AWS_SECRET_ACCESS_KEY"])
     awx.attach("Groundwork Vault", url=lab["VAULT_ADDR"], token=lab["VAULT_TOKEN"])
     login = {name: lab[f"LAB_CHARTS_{name.upper()}"] for name in ("url", "username", "password")}
@@ -93,10 +108,20 @@ def test_the_demos_eks_platform_goes_through_the_workflow(awx, running_lab, tmp_
     keys = {"ssh_key": lab["LAB_GIT_KEY_FILE"], "known_hosts": lab["LAB_GIT_KNOWN_HOSTS_FILE"]}
     awx.attach("Groundwork Git", **{name: as_pasted(path) for name, path in keys.items()})
 
-    applied = awx.start("change", {"EKS: Kubernetes version": "1.33"}, limit="eks").approve()
+    git = Repository(tmp_path / "lab/ipa/git/repositories/platform.git")
 
+    (awx.checkout / "doctor.yml").write_text("- ansible.builtin.import_playbook: groundwork.platform.doctor\n")
+    doctor = awx.run(awx.template("plan") | {"playbook": "doctor.yml", "limit": "eks"}, {})
+    assert not doctor.code, doctor.output
+
+    workflow = awx.start("change", {"EKS: Kubernetes version": "1.33"}, limit="eks")
+    assert held_on_aws(lab) == []
+    applied = workflow.approve()
     assert applied.artifacts["aws_eks_outputs"]["eks"]["k8s_version"] == "1.33"
-    assert (
-        "flux/tour/flux-system/gotk-sync.yaml" in Repository(tmp_path / "lab/ipa/git/repositories/platform.git").files()
-    )
+    assert any(one.startswith("access-entry tour-eks ") for one in held_on_aws(lab))
+    assert {"clusters/tour/ipa_application.yaml", "flux/tour/flux-system/gotk-sync.yaml"} <= git.files().keys()
     assert "nothing to do" in awx.launch("drift", limit="eks", job_slice_count=1).text
+
+    awx.launch("destroy", {"Hosts to destroy": "eks"})
+    assert [one for one in held_on_aws(lab) if not one.startswith("snapshot final-")] == []
+    assert "clusters/tour/ipa_application.yaml" not in git.files()
