@@ -26,6 +26,5 @@ buildah build --pull-never --layers=false --network host --tag localhost/groundw
   --volume "$context/pip.conf:/etc/pip.conf:ro" --volume "$context/apt.conf:/etc/apt/apt.conf:ro" \
   --volume /etc/ssl/certs/ca-certificates.crt:/etc/ssl/certs/ca-certificates.crt:ro "$context"
 
-buildah rm --all
 buildah rmi --prune
 rm -rf "$context"

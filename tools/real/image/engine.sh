@@ -10,11 +10,12 @@ if (($$ != 1)); then
   # A signal reaches the command too. Only when that has ended can its containers' cgroups go.
   trap : INT TERM HUP
   trap 'find /sys/fs/cgroup -ignore_readdir_race -depth -type d -regex ".*$GROUNDWORK_CGROUP\(/.*\)?" -delete' EXIT
+  mkdir -p "$1"
+  exec 9<"$1" && flock 9
   unshare "${namespaces[@]}" --fork --kill-child "$0" "$@"
   exit
 fi
 
-mkdir -p "$1"
 export GROUNDWORK_ENGINE=$(realpath "$1")
 export CONTAINERS_CONF=$GROUNDWORK_ENGINE/containers.conf CONTAINERS_STORAGE_CONF=$GROUNDWORK_ENGINE/storage.conf
 export CONTAINERS_REGISTRIES_CONF=/dev/null BUILDAH_ISOLATION=chroot
@@ -47,6 +48,10 @@ for folder in /run /var/lib/containers; do
 done
 [[ -e $resolver ]] || install -D -m 644 /dev/stdin "$resolver" <<<"$servers"
 [[ $2 == online ]] || ip link set lo up
+
+# The records of a run that was killed would hold their containers' names.
+podman rm --all --force >/dev/null
+buildah rm --all >/dev/null
 
 # Not exec: process 1 must reap the orphans.
 "${@:3}"
