@@ -41,7 +41,8 @@ class Site:
         guest = Guest([disks[index] for index in order], self.cable[name], instance["PrivateIpAddress"], console)
         self.guests[name] = self.stack.enter_context(closing(guest))
         guest.connect()
-        return guest
+        serials = guest.run("cat /sys/block/nvme*/device/serial").split()
+        assert serials == [disks[index].name.replace("-", "") for index in order]
 
     def await_setup(self, name):
         guest = self.guests[name]
