@@ -5,6 +5,7 @@ import json
 import secrets
 import ssl
 from base64 import b64encode
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +17,7 @@ from ..leases import LEASE, work_among
 from .api import Api, Json
 from .audit import POLICY, USER, Request, requests_in, writes_in
 from .etcd import Etcd
-from .kubelet import Kubelet
+from .kubelet import NODE, Kubelet
 from .operators import start_operators
 from .pki import Authority, key_pem, new_key, write_private
 from .process import Child, free_ports
@@ -48,7 +49,8 @@ class KubeLab:
             self._write_files()
             stack.callback(self.stop_api)
             self.start_api()
-            Kubelet(self.client("kubelet"), flux.startup_error).start(stack)
+            self._kubelet = Kubelet(self.client("kubelet"), flux.startup_error)
+            self._kubelet.start(stack)
             start_operators(self.client("operators"), stack)
             self.flux = stack.enter_context(flux.FluxControllers(self.client("flux"), self.directory / "flux"))
             self._children[-1].wait_until(self._furnished)
@@ -63,7 +65,7 @@ class KubeLab:
         """For one of USERS."""
         return Api(self._port, self._authority.pem.decode(), user, self._tokens[user])
 
-    def _kubeconfig_of(self, user: str) -> bytes:
+    def kubeconfig_of(self, user: str) -> bytes:
         cluster = {"server": self.url, "certificate-authority-data": b64encode(self._authority.pem).decode()}
         config = {
             "apiVersion": "v1",
@@ -79,9 +81,9 @@ class KubeLab:
         self._certificate, self._key = self._authority.server_files()
         tokens = "".join(f"{token},{user},{user},system:masters\n" for user, token in self._tokens.items())
         files = {
-            self.kubeconfig.name: self._kubeconfig_of(USER),
+            self.kubeconfig.name: self.kubeconfig_of(USER),
             self.audit_log.name: b"",
-            "controllers.kubeconfig": self._kubeconfig_of("controllers"),
+            "controllers.kubeconfig": self.kubeconfig_of("controllers"),
             "tokens.csv": tokens.encode(),
             "accounts.key": key_pem(new_key()),
             "audit-policy.json": json.dumps(POLICY).encode(),
@@ -159,6 +161,24 @@ class KubeLab:
         """The controllers stop too: left running, they would back off for up to half a minute."""
         while self._children:
             self._children.pop().stop()
+
+    @contextlib.contextmanager
+    def scheduling(self) -> Iterator[None]:
+        """Within the block the real scheduler places pods, on nodes that the caller adds, and volumes are folders."""
+        flags = {"kubeconfig": self.directory / "controllers.kubeconfig", "secure-port": 0, "leader-elect": "false"}
+        self.call("DELETE", f"/api/v1/nodes/{NODE}")
+        scheduler = Child(self.directory, "kube-scheduler", flags)
+        try:
+            with self._kubelet.beside_a_scheduler(self.directory / "volumes"):
+                yield
+        finally:
+            scheduler.stop()
+
+    @contextlib.contextmanager
+    def stand_in_node(self, name: str) -> Iterator[None]:
+        """One that the scheduler can use, as it can a `real_node`."""
+        self._kubelet.register(name)
+        yield
 
     def front(self) -> KubeFront:
         """It has the same certificate, and passes tokens on."""

@@ -1,88 +1,33 @@
 """Stands in for a kubelet, a load balancer controller and a volume provisioner. No container runs."""
 
 import contextlib
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from .api import Api, Json, now
+from .pods import PodRun
 from .watch import Watch
 
 NODE = "lab"
 ADDRESS = "192.0.2.1"
-RESTARTS = 3
-BACK_OFF = {"waiting": {"reason": "CrashLoopBackOff", "message": "back-off 40s restarting failed container"}}
+DRIVER = "lab.example.org"
+PROVISIONER = "pv.kubernetes.io/provisioned-by"
 
 
 def _path(plural: str, item: Json) -> str:
     return f"/api/v1/namespaces/{item['metadata']['namespace']}/{plural}/{item['metadata']['name']}"
 
 
-def _pull_error(container: Json) -> str:
-    return f'Failed to pull image "{container["image"]}": not found'
-
-
-def _exit(code: int, reason: str = "") -> Json:
-    return {"terminated": {"exitCode": code, "reason": reason or ("Error" if code else "Completed")}}
-
-
-def _death(image: str, in_job: bool) -> Json | None:
-    """An image's name says how its program ends."""
-    if "oom-killed" in image:
-        return _exit(137, "OOMKilled")
-    if code := re.search(r"exits-(\d+)", image):
-        return _exit(int(code[1]))
-    return _exit(1) if in_job and "broken" in image else None
-
-
-def _status(container: Json, state: Json, **more: object) -> Json:
-    named = {"name": container["name"], "image": container["image"], "imageID": ""}
-    return named | {"restartCount": 0, "ready": "running" in state, "state": state} | more
-
-
-def _started(container: Json, death: Json | None, *, restarts: bool, ends: bool) -> Json:
-    if death and restarts:
-        return _status(container, BACK_OFF, lastState=death, restartCount=RESTARTS)
-    if not death and "broken" in container["image"]:
-        waiting = {"reason": "ImagePullBackOff", "message": f'Back-off pulling image "{container["image"]}"'}
-        return _status(container, {"waiting": waiting})
-    return _status(container, death or (_exit(0) if ends else {"running": {"startedAt": now()}}))
-
-
-def _pod_status(pod: Json, first_one_exits: bool) -> Json:
-    policy = pod["spec"]["restartPolicy"]
-    in_job = any(owner["kind"] == "Job" for owner in pod["metadata"].get("ownerReferences", []))
-    not_begun = {"waiting": {"reason": "PodInitializing"}}
-    inits: list[Json] = []
-    for each in pod["spec"].get("initContainers", []):
-        is_sidecar, death = each.get("restartPolicy") == "Always", _death(each["image"], in_job)
-        status = _started(each, death, restarts=is_sidecar or policy != "Never", ends=not is_sidecar)
-        status["ready"] |= status["state"] == _exit(0)
-        inits.append(status if all(one["ready"] for one in inits) else _status(each, not_begun))
-    is_initialized = all(one["ready"] for one in inits)
-    mains = []
-    for index, each in enumerate(pod["spec"]["containers"]):
-        death = _exit(1) if first_one_exits and not index else _death(each["image"], in_job)
-        status = _started(each, death, restarts=policy != "Never", ends=policy != "Always")
-        mains.append(status if is_initialized else _status(each, not_begun))
-    codes = [one["state"].get("terminated", {}).get("exitCode") for one in (mains if is_initialized else inits)]
-    if not is_initialized:
-        phase = "Failed" if any(codes) else "Pending"
-    elif None not in codes:
-        phase = "Failed" if any(codes) else "Succeeded"
-    else:
-        phase = "Pending" if any("waiting" in one["state"] and "lastState" not in one for one in mains) else "Running"
-    ready = {"status": str(all(one["ready"] for one in mains)), "lastTransitionTime": now()}
-    conditions = [{"type": kind, **ready} for kind in ("Ready", "ContainersReady")]
-    return {"phase": phase, "conditions": conditions, "initContainerStatuses": inits, "containerStatuses": mains}
-
-
 class Kubelet:
     def __init__(self, api: Api, startup_error: Callable[[Json], str | None]) -> None:
         """`startup_error` says why a pod's first container exits at once, if it does."""
         self._api, self._startup_error = api, startup_error
+        self._nodes: set[str] = set()
+        # Only beside a scheduler.
+        self._volumes: Path | None = None
 
     def start(self, stack: contextlib.ExitStack) -> None:
-        self._register()
+        self.register(NODE)
         handlers = {
             "pods": self._pod,
             "services": self._service,
@@ -92,11 +37,22 @@ class Kubelet:
         for plural, handle in handlers.items():
             stack.callback(Watch(self._api, f"/api/v1/{plural}", handle).stop)
 
-    def _register(self) -> None:
-        labels = {"kubernetes.io/hostname": NODE, "kubernetes.io/os": "linux"}
-        status = {"conditions": [{"type": "Ready", "status": "True"}]}
-        self._api.call("POST", "/api/v1/nodes", {"metadata": {"name": NODE, "labels": labels}, "status": status})
-        self._api.call("PATCH", f"/api/v1/nodes/{NODE}", {"spec": {"taints": None}})
+    @contextlib.contextmanager
+    def beside_a_scheduler(self, volumes: Path) -> Iterator[None]:
+        """It runs only the pods that are placed on its own nodes, and makes volumes that a real kubelet can mount."""
+        self._volumes = volumes
+        try:
+            yield
+        finally:
+            self._volumes = None
+
+    def register(self, name: str) -> None:
+        self._nodes.add(name)
+        labels = {"kubernetes.io/hostname": name, "kubernetes.io/os": "linux"}
+        capacity = {"cpu": "2", "memory": "8Gi", "pods": "110"}
+        status = {"conditions": [{"type": "Ready", "status": "True"}], "capacity": capacity}
+        self._api.call("POST", "/api/v1/nodes", {"metadata": {"name": name, "labels": labels}, "status": status})
+        self._api.call("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": None}})
 
     def _set_status(self, plural: str, item: Json, status: Json) -> None:
         # The version keeps a late answer from landing on a newer object of the same name.
@@ -105,6 +61,8 @@ class Kubelet:
 
     def _pod(self, pod: Json) -> None:
         metadata, containers, status = pod["metadata"], pod["spec"]["containers"], pod["status"]
+        if self._volumes and pod["spec"].get("nodeName") not in self._nodes:
+            return
         if "deletionTimestamp" in metadata:
             if metadata.get("deletionGracePeriodSeconds"):
                 options = {"gracePeriodSeconds": 0, "preconditions": {"uid": metadata["uid"]}}
@@ -113,17 +71,28 @@ class Kubelet:
         seen = [each["image"] for each in status.get("containerStatuses", [])]
         if status.get("phase") in ("Succeeded", "Failed") or seen == [each["image"] for each in containers]:
             return
-        if broken := [each for each in containers + pod["spec"].get("initContainers", []) if "broken" in each["image"]]:
-            self._warn(pod, _pull_error(broken[0]))
-        self._set_status("pods", pod, _pod_status(pod, bool(self._startup_error(pod))))
+        run = PodRun(pod, self._folder_of(pod), first_one_exits=bool(self._startup_error(pod)))
+        for reason, message in run.warnings:
+            self._warn(pod, reason, message)
+        self._set_status("pods", pod, run.status)
 
-    def _warn(self, pod: Json, message: str) -> None:
+    def _folder_of(self, pod: Json) -> Path | None:
+        """That of its first volume claim."""
+        for volume in pod["spec"].get("volumes", []):
+            if self._volumes and (claim := volume.get("persistentVolumeClaim")):
+                named = {"metadata": pod["metadata"] | {"name": claim["claimName"]}}
+                return (
+                    self._volumes / self._api.call("GET", _path("persistentvolumeclaims", named))["spec"]["volumeName"]
+                )
+        return None
+
+    def _warn(self, pod: Json, reason: str, message: str) -> None:
         about = {key: pod["metadata"][key] for key in ("name", "namespace", "uid")}
         event = {
             "metadata": {"generateName": f"{about['name']}-"},
             "involvedObject": {"apiVersion": "v1", "kind": "Pod", **about},
             "type": "Warning",
-            "reason": "Failed",
+            "reason": reason,
             "message": message,
             "source": {"component": "kubelet", "host": NODE},
             "count": 1,
@@ -144,18 +113,22 @@ class Kubelet:
         if spec.get("volumeName") or "deletionTimestamp" in metadata:
             return
         name = f"pvc-{metadata['uid']}"
+        source: Json = {"csi": {"driver": DRIVER, "volumeHandle": name}}
+        if self._volumes:
+            (self._volumes / name).mkdir(parents=True, exist_ok=True)
+            source = {"hostPath": {"path": str(self._volumes / name)}}
         volume = {
+            **source,
             **{key: spec[key] for key in ("accessModes", "storageClassName", "volumeMode") if key in spec},
             "capacity": {"storage": spec["resources"]["requests"]["storage"]},
             "claimRef": {key: metadata[key] for key in ("name", "namespace", "uid")},
-            "csi": {"driver": "lab.example.org", "volumeHandle": name},
             "persistentVolumeReclaimPolicy": "Delete",
         }
         # The annotation leaves its deletion to us.
-        marked = {"name": name, "annotations": {"pv.kubernetes.io/provisioned-by": "lab.example.org"}}
+        marked = {"name": name, "annotations": {PROVISIONER: DRIVER}}
         self._api.call("POST", "/api/v1/persistentvolumes", {"metadata": marked, "spec": volume})
 
     def _volume(self, volume: Json) -> None:
-        ours = volume["spec"].get("csi", {}).get("driver") == "lab.example.org"
+        ours = volume["metadata"].get("annotations", {}).get(PROVISIONER) == DRIVER
         if ours and volume["status"].get("phase") == "Released" and "deletionTimestamp" not in volume["metadata"]:
             self._api.call("DELETE", f"/api/v1/persistentvolumes/{volume['metadata']['name']}")

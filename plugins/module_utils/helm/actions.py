@@ -9,6 +9,7 @@ from ..errors import GroundworkError, bulleted, some_of
 from ..kube.catalog import Catalog, is_built_in, title
 from ..kube.cluster import Object
 from ..kube.secrets import require_known
+from ..kube.stuck_pods import StuckPods
 from ..reconcile.entries import Entry
 from ..reconcile.model import ObjectChange
 from ..reconcile.vet import objects_beyond
@@ -149,9 +150,8 @@ class Actions:
         flags += [self._helm.values_file(job.values), "--labels=" + ",".join(map("=".join, labels.items()))]
         flags += [f"--history-max={given['max_history']}", "--disable-openapi-validation"]
         known = [record.revision for record in before]
-        seen = partial(pods_ready, self._catalog, objects, spec.namespace)
         try:
-            self._helm.write("upgrade" if before else "install", spec.key, spec.timeout, chart, *flags, seen=seen)
+            self._write("upgrade" if before else "install", spec, objects, chart, *flags)
         except HelmFailed as error:
             own = [record for record in history(self._cluster, spec.key) if record.revision not in known]
             # Otherwise a pending one is another Helm's.
@@ -164,6 +164,11 @@ class Actions:
             raise HelmInterrupted("Helm could not record the release as deployed")
         around.finish()
         _close(own, render)
+
+    def _write(self, verb: str, spec: Spec, objects: list[Object], *arguments: str) -> None:
+        seen = partial(pods_ready, self._catalog, objects, spec.namespace)
+        stuck = StuckPods(self._cluster, objects, spec.namespace)
+        self._helm.write(verb, spec.key, spec.timeout, *arguments, seen=seen, meanwhile=stuck.clear)
 
     def _mend_apis(self, revisions: Sequence[Record]) -> None:
         """Helm can't upgrade from, or go back to, a manifest with an API that is no longer served."""
@@ -214,9 +219,8 @@ class Actions:
         kept = [with_live_values(one, live, keeper.paths(one, live)) if live else one for one, live in pairs]
         waiting = [self._helm.wait_flag] if spec.given["wait"] else []
         flags = [*waiting, *self._helm.apply_flags, f"--history-max={spec.given['max_history']}"]
-        seen = partial(pods_ready, self._catalog, kept, spec.namespace)
         with stating(self._catalog, good, kept):
-            self._helm.write("rollback", spec.key, spec.timeout, str(good.revision), *flags, seen=seen)
+            self._write("rollback", spec, kept, str(good.revision), *flags)
 
 
 def _close(records: list[Record], render: Render) -> None:

@@ -109,13 +109,16 @@ class Helm:
         run = partial(self._run, (*arguments, *flags), doing, self._deadline(None), HELM_PLUGINS=str(folder))
         return self.persisting(run), (folder / "manifest").read_text(encoding="utf-8")
 
-    def write(self, verb: str, key: str, timeout: int, *arguments: str, seen: Callable[[], str]) -> None:
+    def write(
+        self, verb: str, key: str, timeout: int, *arguments: str, seen: Callable[[], str], meanwhile: Callable[[], None]
+    ) -> None:
         """Helm has its own timeout for each wait. It is stopped only once all of those have had their time."""
         assert self.major
         namespace, name = key.split("/")
         besides, hooks = self._cluster.params["wait_timeout"], Once()
 
         def is_overdue(waited: float) -> bool:
+            meanwhile()
             waits = (waited - besides) / timeout
             # One for what it removes, and one for what it writes. A hook is removed, awaited and removed again.
             return waits > 2 and waits > 2 + 3 * hooks(key, partial(self._count_hooks, key))

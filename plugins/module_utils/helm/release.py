@@ -15,6 +15,7 @@ from ..kube.catalog import Catalog
 from ..kube.cluster import Object
 from ..kube.diagnosis import explained
 from ..kube.readiness import check_all
+from ..kube.stuck_pods import StuckPods
 from ..reconcile.differences import Difference
 from ..reconcile.entries import Entry
 from ..reconcile.model import Actual, Change, Consequence, Desired, Kind, Scope, State
@@ -216,8 +217,10 @@ class Release(Kind):
             if has_crds:
                 self._desired.crds.mark(spec, latest, crds)
             is_ready = partial(check_all, self._catalog, spec.given["ready"], spec.namespace, latest.objects)
+            wait = Waiter(spec.timeout, self._cluster.runtime.progress).until
+            stuck = StuckPods(self._cluster, latest.objects if is_upgrade else [], spec.namespace)
             with explained(self._cluster, latest.objects, spec.namespace):
-                Waiter(spec.timeout, self._cluster.runtime.progress).until(f"{spec.key} to be ready", is_ready)
+                wait(f"{spec.key} to be ready", stuck.during(is_ready))
         return self._found(latest, just_written=True)
 
     def _mark(self, record: Record, marks: dict[str, str], *, is_upgrade: bool) -> None:

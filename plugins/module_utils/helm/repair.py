@@ -11,6 +11,7 @@ from ..kube.changed_paths import Path
 from ..kube.cluster import Object, Refused
 from ..kube.diagnosis import explained
 from ..kube.readiness import has_condition, rolled_out
+from ..kube.stuck_pods import StuckPods
 from ..waiting import NotYet, Waiter
 from .drift import edits, fields, is_ignored, with_stored_values
 from .dry_runs import AS_HELM, DryRuns, send
@@ -64,8 +65,9 @@ class Repairs:
                 self._create(marked(dry_runs.placed(now.stored, spec.namespace), spec.key), wait)
         for one in (drift.stored for drift in drifts if spec.given["wait"]):
             if one["kind"] != "Job" or spec.given["wait_for_jobs"]:
+                stuck = StuckPods(self._catalog.cluster, [one], spec.namespace)
                 with explained(self._catalog.cluster, [one], spec.namespace):
-                    wait(f"{title(one)} to be ready", partial(self._check, one, spec.namespace))
+                    wait(f"{title(one)} to be ready", stuck.during(partial(self._check, one, spec.namespace)))
 
     def _check(self, one: Object, namespace: str) -> None:
         if live := self._catalog.live(one, namespace):

@@ -134,9 +134,11 @@ class Uninstaller:
         try:
             HookRunner(self._catalog, record, timeout).run(POST)
         except GroundworkError as error:
-            # As for Helm. What it needs may just have been deleted, and then it would never succeed.
-            latest_of(self._cluster, record.key).mark("uninstalled", "A post-delete hook failed")
-            raise GroundworkError(f"{error}\nThe next run finishes the uninstall without it") from None
+            # What it needs may just have been deleted, and then it will never succeed.
+            raise GroundworkError(
+                f"{error}\nThe release's objects are deleted. Fix the cause and run again or, to go without the hook,"
+                f" run: kubectl delete secret --namespace {record.namespace} --selector owner=helm,name={record.name}"
+            ) from None
         latest_of(self._cluster, record.key).mark("uninstalled", "Uninstallation complete")
 
     def _delete(self, objects: list[Object]) -> None:

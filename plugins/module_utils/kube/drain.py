@@ -16,8 +16,8 @@ NODES = "/api/v1/nodes"
 CORDONED = "groundwork-cordoned"
 
 
-def is_ready(node: Object) -> bool:
-    conditions = node.get("status", {}).get("conditions") or []
+def is_ready(node_or_pod: Object) -> bool:
+    conditions = node_or_pod.get("status", {}).get("conditions") or []
     return any((one["type"], one["status"]) == ("Ready", "True") for one in conditions)
 
 

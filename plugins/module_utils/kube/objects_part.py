@@ -23,6 +23,7 @@ from .options import COMMON_OPTIONS
 from .readiness import check_all, rolled_out
 from .secrets import REFERENCE
 from .storage_classes import with_shared_class
+from .stuck_pods import StuckPods
 from .terms import ACCOUNT_OF_TOKEN
 
 OPTIONS = {
@@ -118,7 +119,9 @@ def work(params: Params, runtime: Runtime, build: Build = _plain) -> Result:
         writes = params["phase"] in ("all", "apply") and not (runtime.check_mode or params["only"])
         if given and writes and not result.get("failed"):
             held = {entry["name"] for entry in result["held"]}
-            return result | _wait(catalog, [one for one in objects if key_of(one) not in held], params, runtime)
+            changed = {entry["name"] for entry in result["changes"]}
+            stuck = StuckPods(cluster, [one for one in objects if key_of(one) in changed - held], "default")
+            return result | _wait(catalog, [one for one in objects if key_of(one) not in held], stuck, params, runtime)
         return result
 
 
@@ -164,7 +167,7 @@ def _needs(one: Object, objects: list[Object], first: dict[tuple[str, ...], str]
     return tuple({first[name] for name in named if name in first} - {key_of(one)})
 
 
-def _wait(catalog: Catalog, objects: list[Object], params: Params, runtime: Runtime) -> Result:
+def _wait(catalog: Catalog, objects: list[Object], stuck: StuckPods, params: Params, runtime: Runtime) -> Result:
     waited_for = params["wait_for_workloads"]
     workloads = [one for one in objects if group_of(one["apiVersion"]) in ("apps", "batch")]
     pending = list(workloads) if waited_for else []
@@ -181,7 +184,7 @@ def _wait(catalog: Catalog, objects: list[Object], params: Params, runtime: Runt
 
     try:
         with explained(catalog.cluster, workloads, "default"):
-            Waiter(params["wait_timeout"], runtime.progress).until("the objects to be ready", probe)
+            Waiter(params["wait_timeout"], runtime.progress).until("the objects to be ready", stuck.during(probe))
     except GroundworkError as error:
         return {"failed": True, "msg": str(error)}
     return {}

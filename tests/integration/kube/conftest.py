@@ -12,6 +12,12 @@ def running_cluster(tmp_path_factory):
         yield cluster
 
 
+@pytest.fixture(scope="module")
+def start_node():
+    """tests/real/pods has another."""
+    return KubeLab.stand_in_node
+
+
 @pytest.fixture(scope="session")
 def charts(tmp_path_factory):
     with ChartServer(tmp_path_factory.mktemp("charts")) as charts:

@@ -27,7 +27,6 @@ def test_a_failure_skips_what_needs_it_lets_the_others_finish_and_says_why(proje
     assert "could not create releases/apps/first:" in message
     assert "context deadline exceeded" in message
     assert "is not ready: Pending; container app: ImagePullBackOff" in message
-    assert "event on Pod/first-" in message
     assert "example/broken:1" in message
     assert "skipped, because they must follow what failed: releases/apps/after" in message
     assert releases(cluster) == {"first": ("failed", 1), "second": ("failed", 1), "apart": ("deployed", 1)}

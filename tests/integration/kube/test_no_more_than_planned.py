@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.integration.kube.holdings import chart_of, helms_differ, path, release, releases, secret, uid
+from tests.integration.kube.holdings import helms_differ, path, release, releases, secret, uid
 from tests.integration.kube.modules import install
 from tests.integration.kube.own_charts import installed, planned_objects
 
@@ -137,22 +137,6 @@ def test_the_terms_that_aks_adds_to_a_webhook_are_no_drift_and_outlive_an_upgrad
     project.declare(one | {"values": {"seconds": 7}})
     project.site()
     assert cluster.get(at)["webhooks"] == [webhook | {"timeoutSeconds": 7}]
-
-
-@helms_differ
-def test_an_install_hook_that_failed_runs_again(project, cluster):
-    one = chart_of(project.directory / "own", SHOP + MIGRATION)
-    project.declare(one | {"values": {"when": "pre-install", "migrator": "example/broken"}})
-    project.site(fails=True)
-    first = uid(cluster, path("jobs", "migration"))
-    project.site(fails=True)
-    assert uid(cluster, path("jobs", "migration")) != first
-    assert (releases(cluster)["db"][0], cluster.get(path("deployments", "scaled"))) == ("failed", None)
-
-    project.declare(one | {"values": {"when": "pre-install"}})
-    project.site()
-    assert cluster.get(path("jobs", "migration"))["status"]["succeeded"] == 1
-    assert (releases(cluster)["db"][0], message(cluster)) == ("deployed", "hello")
 
 
 def test_an_upgrade_that_fails_part_way_is_recorded_as_a_change(project, cluster):

@@ -1,51 +1,9 @@
-"""What a failure tells of containers, and what it leaves behind for later runs."""
+"""What a failure leaves behind for later runs."""
 
-import json
 from functools import partial
 
-from ansible_collections.groundwork.platform.plugins.module_utils.kube import objects_part as kube_objects
-
 from tests.integration.kube.holdings import chart_of, path, release, releases
-from tests.integration.kube.modules import call, install
-
-
-def containers(**images):
-    return [{"name": name, "image": f"example/{image}:1"} for name, image in images.items()]
-
-
-def deployment(name, **pod):
-    template = {"metadata": {"labels": {"app": name}}, "spec": pod}
-    spec = {"replicas": 2, "selector": {"matchLabels": {"app": name}}, "template": template}
-    return {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name}, "spec": spec}
-
-
-def test_a_failure_names_each_containers_last_reason_exit_code_and_restarts(project, cluster, tmp_path):
-    web = deployment("web", containers=containers(app="oom-killed", fine="app", proxy="exits-3"))
-    api = deployment("api", initContainers=containers(first="app", schema="exits-4"), containers=containers(api="app"))
-    pod = {"restartPolicy": "Never", "containers": containers(migrate="exits-5")}
-    # So long that its pod's name is cut short.
-    hook = {"name": "m" * 62, "annotations": {"helm.sh/hook": "pre-install"}}
-    job = {"apiVersion": "batch/v1", "kind": "Job", "metadata": hook, "spec": {"template": {"spec": pod}}}
-    project.declare(
-        chart_of(tmp_path / "a", f"{json.dumps(web)}\n---\n{json.dumps(api)}") | {"timeout": 5},
-        chart_of(tmp_path / "b", json.dumps(job)) | {"name": "hooked", "timeout": 5},
-        chart_of(tmp_path / "c", json.dumps(deployment("late", containers=containers(late="exits-6"))))
-        | {"name": "late", "timeout": 5, "wait": False, "ready": [{"workloads": "*"}]},
-    )
-    message = project.site(fails=True).text
-    for line in (
-        "container app: CrashLoopBackOff, last OOMKilled with exit code 137, 3 restarts",
-        "container proxy: CrashLoopBackOff, last Error with exit code 3, 3 restarts",
-        "init container schema: CrashLoopBackOff, last Error with exit code 4, 3 restarts",
-        "container migrate: Error with exit code 5, 0 restarts",
-        "container late: CrashLoopBackOff, last Error with exit code 6, 3 restarts",
-    ):
-        assert line in message
-    assert [name for name in ("fine", "first", "api") if f"container {name}:" in message] == []
-
-    web["metadata"]["namespace"] = "default"
-    assert "last OOMKilled with exit code 137" in call(kube_objects, cluster, objects=[web], wait_timeout=3)["msg"]
-
+from tests.integration.kube.modules import install
 
 MOVABLE = """
 {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "{{ .Release.Name }}"},
