@@ -188,7 +188,7 @@ class Actions:
             if good:
                 self._roll_back(spec, good[0])
                 return f"it was rolled back to revision {good[0].revision}"
-            self._uninstaller.uninstall(failed)
+            self._uninstaller.uninstall(failed, is_undo=True)
         except GroundworkError as error:
             return f"undoing it failed too: {error}"
         return "it was uninstalled again"

@@ -51,7 +51,7 @@ class Uninstaller:
         staying = data_of(self._catalog, record, self.going(record))
         return f"leaves {some_of(map(title, staying))} behind" if staying else ""
 
-    def uninstall(self, record: Record) -> None:
+    def uninstall(self, record: Record, *, is_undo: bool = False) -> None:
         timeout = min(record.number(TIMEOUT, 300), self._cluster.params["wait_timeout"])
         if record.is_pending:
             record = outlast_pending(self._cluster, record, timeout)
@@ -73,7 +73,7 @@ class Uninstaller:
         rest = [one for one in going if is_built_in(one["apiVersion"])]
         self._delete(rest)
         # Before the wait, since such a hook may be what clears their finalizers.
-        self._run_last_hooks(record, timeout)
+        self._run_last_hooks(record, timeout, is_undo)
         self._await(rest, record.key, timeout)
         # Their driver may be in the next release to go. If it has gone already, they stay, and that stops nothing.
         await_deletion(self._cluster, volumes, min(timeout, VOLUME_SECONDS))
@@ -128,12 +128,16 @@ class Uninstaller:
         # A backup that ran again would find half of the release gone.
         self._mark_as_going(record)
 
-    def _run_last_hooks(self, record: Record, timeout: int) -> None:
+    def _run_last_hooks(self, record: Record, timeout: int, is_undo: bool) -> None:
         if not hooks_for(self._catalog, record, POST):
             return
         try:
             HookRunner(self._catalog, record, timeout).run(POST)
         except GroundworkError as error:
+            if is_undo:
+                # The hook may fail for the same mistake as the install did, and must not hold its correction back.
+                latest_of(self._cluster, record.key).mark("uninstalled", "A post-delete hook failed")
+                raise GroundworkError(f"{error}\nThe next run finishes the uninstall without it") from None
             # What it needs may just have been deleted, and then it will never succeed.
             raise GroundworkError(
                 f"{error}\nThe release's objects are deleted. Fix the cause and run again or, to go without the hook,"

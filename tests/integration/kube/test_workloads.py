@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -146,11 +147,22 @@ def test_a_failed_upgrade_hook_is_rolled_back_and_a_failed_post_delete_hook_is_n
     for _ in range(2):
         message = project.destroy(fails=True).text
         assert "its post-delete hook Job/sweep failed" in message
-    assert "kubectl delete secret --namespace apps --selector owner=helm,name=db" in message
     until(lambda: not pods(cluster, "web"), 120)
     prepare_shared_volume(cluster)
     project.destroy()
     assert (cluster.get(path("jobs", "sweep"))["status"]["succeeded"], releases(cluster)) == (1, {})
+
+
+def test_a_post_delete_hook_that_always_fails_stops_no_corrected_install_and_has_a_way_out(project, cluster):
+    sweep = hook("sweep", "post-delete", "exits-2")
+    mistaken = listed(project, sweep, hook("schema", "pre-install", "exits-2"), rollback_on_failure=True)
+    assert "undoing it failed too: its post-delete hook Job/sweep failed" in install(cluster, mistaken)["msg"]
+    assert not install(cluster, listed(project, sweep)).get("msg")
+    assert releases(cluster) == {"db": ("deployed", 1)}
+
+    command = install(cluster)["msg"].rpartition("run: ")[2].split()
+    subprocess.run([*command, "--kubeconfig", cluster.kubeconfig], env=project.env, check=True)
+    assert (install(cluster).get("msg"), releases(cluster)) == (None, {})
 
 
 def test_a_stateful_set_gets_past_a_broken_pod_by_a_correction_and_by_a_rollback(project, cluster):
