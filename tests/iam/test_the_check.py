@@ -76,6 +76,7 @@ def test_an_add_on_goes_with_its_pod_identity_which_has_no_tags():
     resources[f"{eks}:podidentityassociation/demo-eks/a-1"] = {}
     question = Question("arn:aws:iam::123456789012:user/run", "eks:DeleteAddon", resources)
     assert decisions(without(), [question]) == [dict.fromkeys(resources, "Allowed")]
+    assert [*decisions(without("DeleteWithItsAddon"), [question])[0].values()] == ["Allowed", "ImplicitlyDenied"]
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,9 @@ def test_an_imported_database_is_found_without_its_entry(built):
         **login,
     )
     names = ("db:legacy", "pg:legacy", "subgrp:legacy", "snapshot:final-legacy-*")
-    built.more_statements = for_imported(*(f"arn:aws:rds:*:*:{name}" for name in names))
+    built.more_statements = for_imported(
+        *(f"arn:aws:rds:*:*:{name}" for name in names), "arn:aws:secretsmanager:*:*:secret:legacy-password-*"
+    )
     built.set(postgres_servers={"default": {"kms_key_id": "alias/data"}, "old": {}})
     built.site(**{"import": "postgres/old=legacy,postgres/old/subnets=legacy,postgres/old/parameters=legacy"})
     assert [line for line in built.check().plan if "postgres" in line] == []
