@@ -6,10 +6,12 @@ WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 MARKS ?= not exhaustive
 # Of each sweep in `make soak`.
 POINTS ?= all
+SHARD ?= 1/1
+LEDGER ?= .soak
 # Scenarios that repeat `default` and the integration tests, which `make test` leaves to `make test-all`.
 REPEATS ?= app_platform aws_eks flux helm_releases ipa oci_openshift
 
-.PHONY: setup demo test test-all test-real soak lint molecule pytest lab-up lab-down generate bench
+.PHONY: setup demo test test-all test-real soak soak-table lint molecule pytest lab-up lab-down generate bench
 
 setup: .tools/env
 
@@ -28,8 +30,13 @@ REAL := $(basename $(notdir $(wildcard tools/real/*.mk)))
 test-real:
 	@$(MAKE) --no-print-directory --keep-going setup $(addprefix test-,$(REAL))
 
+# Each worker runs each test, and takes the points that the ledger shows to be free.
 soak: setup
-	$(IN_ENV) GROUNDWORK_SWEEP=$(POINTS) pytest --quiet --numprocesses auto --dist worksteal tests/soak $(ARGS)
+	$(IN_ENV) GROUNDWORK_SWEEP=$(POINTS) GROUNDWORK_SHARD=$(SHARD) GROUNDWORK_LEDGER=$(LEDGER) \
+		pytest --quiet --numprocesses $(WORKERS) --dist each tests/soak $(ARGS)
+
+soak-table: setup
+	@$(IN_ENV) python -m tests.soak.ledger $(LEDGER)
 
 pytest: setup .tools/oldest/done .tools/helm3/done
 	$(IN_ENV) pytest --quiet --numprocesses $(WORKERS) --dist worksteal --ignore tests/real -m "$(MARKS)"
