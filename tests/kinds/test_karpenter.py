@@ -156,8 +156,12 @@ def test_switched_off_it_costs_no_request(module):
 
 def test_a_queue_is_made_again_once_its_name_is_free(module):
     module(**ON)
-    module.lab.configure(time_scale=0.02)
-    module()
+    lab, sqs = module.lab, module.lab.client("sqs")
+    [name] = [one.params["QueueName"] for one in lab.requests if one.operation == "CreateQueue"]
+    lab.configure(time_scale=1)
+    sqs.delete_queue(QueueUrl=sqs.get_queue_url(QueueName=name)["QueueUrl"])
+    lab.configure(time_scale=0)
+    lab.on_request(lambda one: one.operation == "CreateQueue" and lab.skip(60))
     module(**ON)
     outcomes = [one.error for one in module.lab.requests if one.operation == "CreateQueue"]
     assert outcomes[1].endswith("QueueDeletedRecently")
