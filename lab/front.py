@@ -1,6 +1,5 @@
 """A proxy in front of one of the real servers, since those take no faults themselves."""
 
-import contextlib
 import json
 import re
 import ssl
@@ -8,11 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
-from http.client import HTTPConnection, HTTPResponse
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import urlsplit
 
+from .connections import Connections
 from .faults import Call, Fault, Faults
 from .leases import LEASE
 
@@ -26,7 +26,9 @@ class Front(ThreadingHTTPServer):
 
     def __init__(self, connect: Callable[[], HTTPConnection], tls: ssl.SSLContext | None = None) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.connect, self.faults = connect, Faults()
+        self.forward, self.faults = Connections(connect).request, Faults()
+        # The headers that sign a replay in, where the client's own may have expired by then.
+        self.somebody: dict[str, str] = {}
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
@@ -43,14 +45,9 @@ class Front(ThreadingHTTPServer):
     def refusal(self, status: int, message: str) -> tuple[dict[str, str], dict[str, Any]]:
         raise NotImplementedError
 
-    @contextlib.contextmanager
-    def forward(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Iterator[HTTPResponse]:
-        with contextlib.closing(self.connect()) as connection:
-            connection.request(method, target, body, headers)
-            yield connection.getresponse()
-
-    def replay(self, *request: Any) -> bool:
-        with self.forward(*request) as response:
+    def replay(self, method: str, target: str, headers: dict[str, str], body: bytes) -> bool:
+        headers = {name.title(): value for name, value in headers.items()} | self.somebody
+        with self.forward(method, target, headers, body) as response:
             return response.status < 300
 
     def handle_error(self, request: Any, client_address: Any) -> None:

@@ -1,12 +1,13 @@
 """A small client for the API server."""
 
-import contextlib
 import copy
 import json
 import ssl
 from datetime import UTC, datetime
 from http.client import HTTPException, HTTPSConnection
 from typing import Any, Self
+
+from ..connections import Connections
 
 Json = dict[str, Any]
 
@@ -38,6 +39,7 @@ class Api:
     def __init__(self, port: int, ca_pem: str, user: str, token: str) -> None:
         self._port = port
         self._context = ssl.create_default_context(cadata=ca_pem)
+        self._connections = Connections(self.connection)
         # The server names the field manager after the User-Agent.
         self.headers = {"Authorization": f"Bearer {token}", "User-Agent": user}
 
@@ -61,10 +63,8 @@ class Api:
         return self._send("PATCH", f"{path}?{query}{'&dryRun=All' * dry_run}", body, "application/apply-patch+yaml")
 
     def _send(self, method: str, path: str, body: Json | None, kind: str) -> Any:
-        with contextlib.closing(self.connection()) as connection:
-            content = None if body is None else json.dumps(body).encode()
-            connection.request(method, path, content, {**self.headers, "Content-Type": kind})
-            response = connection.getresponse()
+        content = None if body is None else json.dumps(body).encode()
+        with self._connections.request(method, path, {**self.headers, "Content-Type": kind}, content) as response:
             text = response.read().decode()
         if response.status >= 400:
             raise KubeError(response.status, f"{method} {path}: {text}")

@@ -184,7 +184,9 @@ class KubeLab:
         """It has the same certificate, and passes tokens on."""
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(self._certificate, self._key)
-        return KubeFront(self._api.connection, tls)
+        front = KubeFront(self._api.connection, tls)
+        front.somebody = {"Authorization": self._api.headers["Authorization"]}
+        return front
 
     def client_certificate(self) -> tuple[bytes, bytes]:
         return self._authority.client(f"CN={USER},O=system:masters")

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.soak.sample import each_stack
+from tests.soak.sample import Vacuous, each_stack
 from tests.soak.worlds.world import differences
 
 REMOVAL = re.compile(r"DELETE|Delete|Terminate|Detach|Revoke|Disassociate|Release|Remove")
@@ -29,16 +29,20 @@ def assert_repaired_or_refused(world, damaged):
 def test_what_is_deleted_by_hand_is_named_and_made_again(world, sweep):
     """Each deletion that a destroy sends, alone. What a server refuses, nobody could delete."""
     whole = world.undisturbed("build").essence
-    removals = [call for call in world.undisturbed("destroy").writes if REMOVAL.match(call.operation)]
+    writes = world.undisturbed("destroy").writes
+    world.begin("settled")
+    removals = world.by_name(call for call in writes if REMOVAL.match(call.operation))
 
-    def check(point):
+    def check(name):
         world.begin("settled")
-        if removals[point[0]].replay():
-            world.save()
-            if differences(whole, damaged := world.essence()):
-                assert_repaired_or_refused(world, damaged)
+        if not removals[name].replay():
+            raise Vacuous("the server refuses it")
+        world.save()
+        if not differences(whole, damaged := world.essence()):
+            raise Vacuous("nothing is missing afterwards")
+        assert_repaired_or_refused(world, damaged)
 
-    sweep([(number, call.operation, call.text[:90]) for number, call in enumerate(removals)], check)
+    sweep(sorted(removals), check)
 
 
 @each_stack("oci_openshift")

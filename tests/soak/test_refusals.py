@@ -3,7 +3,7 @@
 import re
 
 from lab.faults import Fault
-from tests.soak.sample import each_journey, each_stack
+from tests.soak.sample import Vacuous, each_journey, each_stack
 
 WORDS = "Said by the lab"
 # OCI denies with the status of an absence.
@@ -82,13 +82,16 @@ def test_a_destroy_that_is_denied_a_call_does_not_claim_success(world, journey, 
 
     def check(kind):
         world.begin(journey)
-        run, _ = run_with(world, journey, kind, denial(kind[0]))
+        run, was_called = run_with(world, journey, kind, denial(kind[0]))
         if run.code:
             return assert_told(run, *kind)
         # Rights in some namespaces are enough for a destroy. It says what it could not see, and all rights finish it.
         if re.search("is not known to be empty|so the namespace stays|so it looked only in the namespaces", run.text):
             again = world.go(journey)
             assert again.code == 0, again.output
-        return world.assert_holds(undisturbed.essence)
+        world.assert_holds(undisturbed.essence)
+        if not was_called:
+            raise Vacuous("the run made no such call")
+        return None
 
     sweep(kinds_of(undisturbed.calls), check)

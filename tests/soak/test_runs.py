@@ -63,7 +63,7 @@ def test_two_runs_with_different_inputs_never_interleave(world, journey, sweep):
         assert (_outside_a_lease(calls), world.leases()) == ([], [])
         world.assert_holds(expected, but=world.of_the_past)
 
-    sweep(dict.fromkeys(map(_kind, undisturbed.writes)), check)
+    sweep(sorted(set(map(_kind, undisturbed.writes))), check)
 
 
 def _kind(call):
@@ -106,15 +106,16 @@ def test_two_runs_at_once_without_the_lock_leave_no_duplicate(world, sweep):
             assert run.code == 0, "\n".join(one.output[-1200:] for one in (*runs, run))
         world.assert_holds(undisturbed.essence)
 
-    sweep(dict.fromkeys(call.operation for call in undisturbed.writes), check)
+    sweep(sorted({call.operation for call in undisturbed.writes}), check)
 
 
 @each_stack("helm_releases")
 def test_ctrl_c_ends_a_run_whose_server_does_not_answer(world, sweep):
     undisturbed = world.undisturbed("build")
 
-    def check(point):
+    def check(_):
         world.begin("build")
+        point = len(undisturbed.writes) // 2
         writes, ended, workers, programs = count(), threading.Event(), set(), set()
 
         def interrupt():
@@ -139,7 +140,7 @@ def test_ctrl_c_ends_a_run_whose_server_does_not_answer(world, sweep):
         assert run.code == 0, run.output
         world.assert_holds(undisturbed.essence)
 
-    sweep([len(undisturbed.writes) // 2], check)
+    sweep(["halfway"], check)
 
 
 @each_stack(among=["oci_openshift", "aws_eks"])

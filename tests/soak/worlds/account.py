@@ -41,13 +41,17 @@ MADE_UP = re.compile(
 )
 
 
-def essence(lab):
-    resources = list(described(lab))
-    keys = {
+def keys_by_id(resources):
+    return {
         found[0]: key
         for kind, one in resources
         if (key := _key(one)) and (found := [one[name] for name in one if name.lower() == _id_field(kind)])
     }
+
+
+def essence(lab):
+    resources = list(described(lab))
+    keys = keys_by_id(resources)
     text = "\n".join(line for kind, one in resources for line in lines_of(_key(one) or "-", {kind: _plain(one)}))
     held = [f"- holds: {line}" for line in lab.holdings() if not line.startswith(("snapshot", "network-interface"))]
     named = ID.sub(lambda match: keys.get(match[0], "ID"), GROUP_NUMBER.sub(r"\1*", "\n".join([text, *held])))

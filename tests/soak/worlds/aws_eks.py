@@ -73,6 +73,9 @@ class AwsEks(World):
         is_up = f"cluster {CLUSTER}" in self.lab.holdings()
         return account.essence(self.lab) + (cluster.essence(self.lab.kube(CLUSTER)) if is_up else [])
 
+    def keys_by_id(self):
+        return account.keys_by_id(account.described(self.lab))
+
     def lag(self, seconds):
         self.lab.configure(read_lag=seconds, iam_lag=seconds, access_lag=seconds)
 

@@ -58,6 +58,9 @@ class Ipa(WithGit):
         text = "\n".join(line for line in super().essence() + held if not GENERATED.match(line))
         return account.BY_CHANCE.sub("*", account.ID.sub("ID", text)).splitlines() + account.essence(self.aws)
 
+    def keys_by_id(self):
+        return account.keys_by_id(account.described(self.aws))
+
     def lag(self, seconds):
         self.aws.configure(read_lag=seconds)
 

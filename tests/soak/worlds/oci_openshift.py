@@ -59,6 +59,9 @@ class OciOpenShift(World):
     def essence(self):
         return [re.sub(r"^(\S+) ([^:]+) (\w+):", r"\2 \1.\3:", line) for line in tenancy.essence(self.lab)]
 
+    def keys_by_id(self):
+        return {one["id"]: tenancy.key_of(one) for one in tenancy.tagged(self.lab)}
+
     def lag(self, seconds):
         self.lab.configure(read_lag=seconds)
 

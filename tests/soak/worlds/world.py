@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 JOURNEYS = ("build", "upgrade", "destroy")
 # For controllers to finish what a run has set off.
 CALMING_SECONDS = 10
+RANDOM = re.compile(r"ocid1\.[\w.-]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([a-z]+-)?[0-9a-fA-F]{8,}\b")
 
 
 @dataclass
@@ -64,6 +65,9 @@ class World:
     def essence(self):
         """A line `KEY FIELD: VALUE` for each thing that the servers hold, without what chance decides."""
         raise NotImplementedError
+
+    def keys_by_id(self):
+        return {}
 
     def edit_everything(self):
         """Change, by hand, something that we manage in each resource."""
@@ -133,6 +137,17 @@ class World:
         ):
             time.sleep(1)
         assert not found, "\n".join(found[:30])
+
+    def by_name(self, calls):
+        """Each of these calls once, under a name that is the same in any lab. What they are about must exist."""
+        keys, named, seen = self.keys_by_id(), {}, Counter()
+        for call in dict.fromkeys(calls):
+            # Of a request to the cluster or Vault, the path is enough.
+            text = call.text.split()[1] if " " in call.operation else call.text
+            name = f"{call.operation.split()[0]} {RANDOM.sub(lambda found: keys.get(found[0], '*'), text)}"
+            seen[name] += 1
+            named[name + f" #{seen[name]}" * (seen[name] > 1)] = call
+        return named
 
     def unplanned(self, before, after, plan):
         """The lines that changed although the plan does not name their resource."""
