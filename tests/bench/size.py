@@ -116,4 +116,7 @@ def pools(rounds: int) -> bool:
 
 
 def gateways(rounds: int) -> bool:
-    return verdict(in_proportion("gateways", lambda count: with_gateways(count, rounds)))
+    runs = {count: with_gateways(count, rounds) for count in (FEW, MANY)}
+    few, many = (again.requests for _, again in runs.values())
+    goals = in_proportion("gateways", runs.__getitem__)
+    return verdict(goals | {"gateways, nothing to do: requests grow with kinds, not with objects": many <= few})

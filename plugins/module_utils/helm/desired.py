@@ -10,8 +10,9 @@ from typing import Any
 
 from ..errors import some_of
 from ..kube import labels
-from ..kube.catalog import Catalog, annotations_of
+from ..kube.catalog import Catalog, annotations_of, title
 from ..kube.cluster import Object
+from ..kube.listings import OF_HELM, Listings
 from ..kube.readiness import check_all
 from ..kube.secrets import resolved
 from ..reconcile.differences import Difference
@@ -24,7 +25,6 @@ from .crds import Crds
 from .generated import Generated
 from .hooks import HOOK, events_of, listed
 from .inventory import Inventory
-from .live import Listings
 from .masking import Masking
 from .options import Spec
 from .records import HIDES, LEVEL, PATCHES, SOURCE, TIMEOUT, Record, history
@@ -53,7 +53,7 @@ class DesiredReleases:
         self.charts = Charts(catalog.cluster, self.helm)
         self.renderer = Renderer(catalog, self.helm)
         self.crds = Crds(catalog, self.helm)
-        self.listings = Listings(catalog)
+        self.listings = Listings(catalog, OF_HELM, inventory.namespaces)
         self.repairs = Repairs(catalog, self.listings)
         self.generated = Generated(inventory.latest, self._referred.add, catalog.cluster)
         # The releases whose crds/ must be looked at, even with no upgrade.
@@ -143,8 +143,13 @@ class DesiredReleases:
             yield Difference(("drift", name), f"edited at {some_of(paths)}" if drift.paths else "gone", "restored")
             if not drift.live and _is_certified_by_a_hook(drift.stored, record):
                 yield Difference(("hooks", name), "no certificate", "given one by an upgrade's hooks")
+
+        def live(one: Object, namespace: str) -> Object | None:
+            is_its_own = title(one) in map(title, record.objects)
+            return (self.listings if is_its_own else self._catalog).live(one, namespace)
+
         try:
-            check_all(self._catalog, spec.given["ready"], spec.namespace, record.objects)
+            check_all(self._catalog, spec.given["ready"], spec.namespace, record.objects, live)
         except NotYet as seen:
             yield Difference(("ready",), str(seen), "waited for", minor=True)
 

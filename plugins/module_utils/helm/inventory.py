@@ -27,7 +27,8 @@ class Inventory:
         self._desired = desired
         self.overrides = Overrides(scope, cluster.params)
         self.claim = Claim(cluster, scope)
-        cluster.work_in(map(namespace_of, desired))
+        self.namespaces = set(map(namespace_of, desired))
+        cluster.work_in(self.namespaces)
         self._search: Search | None = None
         secrets = self._secrets_in(None)
         if secrets is None:
@@ -83,7 +84,7 @@ class Inventory:
         """The records there, or in all namespaces. None if the login may not list them, and need not."""
         cluster = self._cluster
         path = f"/api/v1/namespaces/{namespace}/secrets" if namespace else "/api/v1/secrets"
-        read = cluster.items if namespace in set(map(namespace_of, self._desired)) else cluster.items_if_allowed
+        read = cluster.items if namespace in self.namespaces else cluster.items_if_allowed
         # Only the managed ones are fetched whole: a record holds its whole chart.
         listings: list[Callable[[], list[Object] | None]] = [
             partial(read, path, metadata_only=True, labelSelector=CURRENT),

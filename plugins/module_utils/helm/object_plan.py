@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ..kube.catalog import Catalog, title
+from ..kube.catalog import Catalog, Read, title
 from ..kube.changed_paths import ABSENT, value_at
 from ..kube.cluster import Object
 from ..kube.labels import release_of
@@ -22,7 +22,6 @@ from .kept import Keeper, without_replicas
 from .manifests import Identity, identity
 from .records import Record, is_kept_by_an_upgrade, marked
 from .render import Job, Render
-from .repair import Read
 from .writes import Write
 
 _BY_THE_SERVER = ("managedFields", "resourceVersion", "generation", "creationTimestamp")

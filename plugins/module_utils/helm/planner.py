@@ -9,7 +9,7 @@ from functools import cache, partial
 from typing import Any
 
 from ..errors import GroundworkError, some_of
-from ..kube.catalog import Catalog, is_built_in, title
+from ..kube.catalog import Catalog, Read, is_built_in, title
 from ..kube.cluster import Object
 from ..once import Once
 from ..reconcile.differences import Difference
@@ -27,7 +27,6 @@ from .object_plan import ObjectPlan
 from .options import Spec
 from .records import Record, names_of, recent
 from .render import Job, NeedsTheServer, Render
-from .repair import Read
 from .uninstall import Uninstaller
 from .writes import Write
 

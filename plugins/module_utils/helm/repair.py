@@ -6,21 +6,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..kube.catalog import CRD, Catalog, title
+from ..kube.catalog import CRD, Catalog, Read, title
 from ..kube.changed_paths import Path
 from ..kube.cluster import Object, Refused
 from ..kube.diagnosis import explained
+from ..kube.listings import Listings
 from ..kube.readiness import has_condition, rolled_out
 from ..kube.stuck_pods import StuckPods
 from ..waiting import NotYet, Waiter
 from .drift import edits, fields, is_ignored, with_stored_values
 from .dry_runs import AS_HELM, DryRuns, send
-from .live import Listings
 from .options import Spec
 from .records import Record, marked
 from .writes import Write
-
-Read = Callable[[Object, str], Object | None]
 
 
 @dataclass(frozen=True)

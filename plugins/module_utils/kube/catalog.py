@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
@@ -27,6 +28,8 @@ _SERVER_IS_DOWN = re.compile(r"conversion webhook|^service unavailable$|error tr
 T = TypeVar("T")
 # Why each kind could not be read, by KIND.GROUP. For a group that does not say what kinds it has, by *.GROUP.
 Gaps = dict[str, Refused]
+# Gives the live state of an object, which is in that namespace unless it names its own.
+Read = Callable[[Object, str], Object | None]
 
 
 @dataclass(frozen=True)
@@ -119,11 +122,14 @@ class Catalog:
         self.cluster = cluster
         self._known: dict[tuple[str, str], ApiKind] = {}
         self._once = Once()
+        # By API version, how often it did not say what it serves.
+        self._failures: Counter[str] = Counter()
 
     def kind(self, api_version: str, kind: str) -> ApiKind | None:
-        """None while it is not served. That is not remembered, since a CRD may be on its way."""
+        """None while it is not served. Only a plan remembers that, since a CRD may be on its way."""
         if (api_version, kind) not in self._known:
-            self._served(api_version)
+            only_plans = self.cluster.runtime.only_plans(self.cluster.params)
+            (self._served_once if only_plans else self._served)(api_version)
         return self._known.get((api_version, kind))
 
     def served_as(self, one: Object) -> Object | None:
@@ -240,6 +246,13 @@ class Catalog:
     def _served_in(self, versions: list[str]) -> dict[str, list[ApiKind] | Refused]:
         answers = side_by_side(partial(attempt, version, partial(self._served, version)) for version in versions)
         return dict(zip(versions, answers, strict=True))
+
+    def _served_once(self, api_version: str) -> list[ApiKind]:
+        try:
+            return self._once((api_version, self._failures[api_version]), partial(self._served, api_version))
+        except Refused:
+            self._failures[api_version] += 1
+            raise
 
     def _served(self, api_version: str) -> list[ApiKind]:
         resources = (self.cluster.get(_root(api_version)) or {}).get("resources", [])

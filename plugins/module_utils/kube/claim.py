@@ -17,7 +17,7 @@ from ..reconcile.overrides import imports_of
 from ..reconcile.values import UNKNOWN
 from .catalog import Catalog, annotations_of, title
 from .cluster import HIDDEN_UID, Cluster, Object
-from .labels import OWNER, labels, release_of
+from .labels import OWNER, labels, release_of, selector
 from .own_namespaces import valid_names
 from .removal import UNLISTED, held_by
 from .terms import LABEL_VALUE
@@ -55,6 +55,11 @@ class Claim:
         if not self._host:
             return {}
         return {HOST: _as_label(self._host)} | ({} if self._uid == HIDDEN_UID else {CLUSTER: self._uid})
+
+    @property
+    def selector(self) -> str:
+        """Of what this host has in this part."""
+        return selector(self._scope) + (f",{HOST}={_as_label(self._host)}" if self._host else "")
 
     def labels_for(self, live: Object | None) -> dict[str, str]:
         """A login that can't see which cluster this is keeps what another has recorded."""

@@ -12,6 +12,7 @@ from .changed_paths import value_at
 from .cluster import Cluster, Object, connected
 from .conditions import is_object
 from .labels import labels
+from .listings import OF_HELM, read_all
 from .options import COMMON_OPTIONS
 
 # How each cloud begins a node's providerID.
@@ -32,7 +33,8 @@ def look(params: Params, runtime: Runtime) -> Result:
     with connected(params, runtime) as cluster:
         catalog = Catalog(cluster)
         defined = side_by_side(partial(_is_defined, cluster, name) for name in params["resources"])
-        live = side_by_side(partial(catalog.live, one, "default") for one in asked.values())
+        # What is asked for in numbers is nearly always a chart's.
+        live = read_all(catalog, list(asked.values()), OF_HELM)
         facts = {
             "exists": cluster.exists,
             "cloud": _cloud(cluster),

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import Any, ClassVar
 
 from ..errors import GroundworkError
 from ..passwords import GENERATE, HTPASSWD, htpasswd, new_password
 from ..reconcile.differences import UNKNOWN_CONTENT, Difference, projected
 from ..reconcile.model import Actual, Change, Consequence, Desired, Kind, Scope
-from ..reconcile.parallel import side_by_side
 from ..reconcile.values import UNKNOWN, has_unknown
 from ..redaction import MASK, Redactor
 from ..waiting import NotYet, Waiter
 from . import impacts, labels
 from .additions import additions
+from .applied import is_applied
 from .catalog import CRD, Catalog, annotations_of, group_of, is_built_in, key_of
 from .changed_paths import ABSENT, changed_paths
 from .claim import Claim
 from .cluster import APPLY, Object, Refused
+from .listings import read_all
 from .own_namespaces import valid_names
 from .part_index import MARKS, PartIndex
 from .readiness import has_condition
@@ -46,6 +46,7 @@ class KubeObject(Kind):
         self._cluster = catalog.cluster
         self._scope = scope
         self._desired = {key_of(one): one for one in desired}
+        self._manager = f"groundwork-{scope.owner}-{scope.part}"[:128]
         self._secrets: set[str] = set()
         # By key, the object as the last dry run would leave it.
         self._foreseen: dict[str, Object] = {}
@@ -67,6 +68,9 @@ class KubeObject(Kind):
             body = self._body(desired.key, actual.data)
             if has_unknown(body):
                 return [UNKNOWN_CONTENT]
+            if is_applied(body, actual.data, self._manager):
+                self._foreseen[desired.key] = actual.data
+                return []
             try:
                 after = self._foreseen[desired.key] = self._apply(body, dryRun="All")
             except Refused as error:
@@ -184,7 +188,7 @@ class KubeObject(Kind):
         return self._index.find(self._live, self.claim.conflict)
 
     def _read(self, objects: Iterable[Object]) -> list[Object]:
-        return [live for live in side_by_side(partial(self._catalog.live, one) for one in objects) if live]
+        return [live for live in read_all(self._catalog, list(objects), self.claim.selector) if live]
 
     def _remove(self, objects: list[Object], what: str) -> None:
         paths = [path for one in objects if (path := self._catalog.path(one))]
@@ -268,8 +272,7 @@ class KubeObject(Kind):
         path = self._catalog.path(body)
         if not path:
             raise GroundworkError(f"the cluster does not serve {body['kind']} of {body['apiVersion']}")
-        manager = f"groundwork-{self._scope.owner}-{self._scope.part}"[:128]
-        return self._cluster.patch(path, body, APPLY, fieldManager=manager, force="true", **query)
+        return self._cluster.patch(path, body, APPLY, fieldManager=self._manager, force="true", **query)
 
     def _difference(self, live: Object, path: tuple[str, ...], old: Any, new: Any) -> Difference:
         hidden = (live["kind"] == "Secret" and path[0] == "data") or _LAST_APPLIED in path

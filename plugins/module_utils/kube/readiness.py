@@ -10,20 +10,22 @@ from ..errors import GroundworkError
 from ..operation import Params
 from ..redaction import MASK
 from ..waiting import NotYet
-from .catalog import CRD, Catalog, title
+from .catalog import CRD, Catalog, Read, title
 from .cluster import Object, Refused
 from .impacts import WORKLOADS
 
 
-def check_all(catalog: Catalog, conditions: list[Params], namespace: str, own: Sequence[Object]) -> None:
+def check_all(
+    catalog: Catalog, conditions: list[Params], namespace: str, own: Sequence[Object], read: Read | None = None
+) -> None:
     for condition in conditions:
-        _check(catalog, condition, condition["namespace"] or namespace, own)
+        _check(catalog, condition, condition["namespace"] or namespace, own, read or catalog.live)
 
 
-def _check(catalog: Catalog, given: Params, namespace: str, own: Sequence[Object]) -> None:
+def _check(catalog: Catalog, given: Params, namespace: str, own: Sequence[Object], read: Read) -> None:
     def live(api_version: str, kind: str, name: str) -> Object:
         one = {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}
-        return catalog.live(one, namespace) or _not_yet(f"{title(one)} does not exist")
+        return read(one, namespace) or _not_yet(f"{title(one)} does not exist")
 
     if given["crd"]:
         has_condition(live("apiextensions.k8s.io/v1", CRD, given["crd"]), "Established")
@@ -44,7 +46,7 @@ def _check(catalog: Catalog, given: Params, namespace: str, own: Sequence[Object
     elif given["workloads"]:
         for one in own:
             if one["apiVersion"] == "apps/v1" and fnmatchcase(one["metadata"]["name"], given["workloads"]):
-                rolled_out(catalog.live(one, namespace) or _not_yet(f"{title(one)} does not exist"))
+                rolled_out(read(one, namespace) or _not_yet(f"{title(one)} does not exist"))
     else:
         _webhook_answers(catalog, given["webhook"], namespace)
 

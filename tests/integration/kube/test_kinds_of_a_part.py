@@ -38,7 +38,7 @@ def test_a_quiet_run_lists_only_its_own_kinds_and_what_has_no_such_mark_is_still
 
     assert apply(cluster, SETTINGS)["changes"] == []
     listed = {one.path.rpartition("/")[2] for one in cluster.requests() if one.verb == "list"}
-    assert (len(cluster.requests()), listed) == (6, {"namespaces", "configmaps", "secrets"})
+    assert (len(cluster.requests()), listed) == (5, {"namespaces", "configmaps", "secrets"})
     apply(cluster)
     assert ours(cluster) == []
 
