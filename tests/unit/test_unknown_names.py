@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 from ansible.errors import AnsibleValueOmittedError
+from ansible.parsing.dataloader import DataLoader
 from ansible.template import Templar
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.gather import Gatherer
 from ansible_collections.groundwork.platform.plugins.plugin_utils.inputs.run_settings import RunSettings
@@ -105,6 +106,13 @@ def test_an_unknown_name_is_an_error_that_the_offered_line_ends(tmp_path, stack,
 )
 def test_a_typo_is_found_in_a_prefix_a_survey_and_the_run_s_settings(name, meant):
     assert f"Did you mean {meant}?" in read("oci_openshift", {name: 1})[1][0]
+
+
+@pytest.mark.parametrize("name", ["fulx_patches", "lfux_cluster_variables"])
+def test_so_is_one_in_a_short_name_that_ansible_has_read_from_a_file(name):
+    problem, offer = read("flux", DataLoader().load(f"{name}: []"))[1]
+    assert f"Did you mean flux{name[4:]}?" in problem
+    assert offer.endswith(f"groundwork_ignore_inputs: [{name}]")
 
 
 @pytest.mark.parametrize("stack", STACKS)

@@ -30,6 +30,8 @@ def impacts_of(writes: Sequence[Write]) -> list[Consequence]:
     found = []
     for write in writes:
         before, after = write.before, write.after
+        if before and write.action in ("update", "delete"):
+            found += impacts.lessening(before, after)
         if after:
             found += impacts.exposure(before, after)
         if after and before and value_at(before, impacts.POD_TEMPLATE) != value_at(after, impacts.POD_TEMPLATE):

@@ -20,6 +20,7 @@ from .records import is_kept
 
 class Namespace(Kind):
     label = "namespace"
+    service_lost = "the namespace is deleted"
     may_stay_missing = True
 
     def __init__(self, catalog: Catalog, scope: Scope, used: Collection[str], inventory: Inventory) -> None:

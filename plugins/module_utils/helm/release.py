@@ -36,6 +36,7 @@ from .records import LEVEL, PATCHES, SOURCE, Record, history, latest_of, names_o
 
 class Release(Kind):
     label = "release"
+    service_lost = "is uninstalled"
     uses = (Namespace, NamespaceLabels)
     may_stay_missing = True
     outputs = ("id", "chart", "version", "revision")

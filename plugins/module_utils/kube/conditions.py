@@ -31,8 +31,11 @@ READY = list_of(
 
 def problems_in(conditions: list[Params]) -> list[str]:
     probes = [one["webhook"] for one in conditions if one["webhook"] is not None]
+    # Ansible counts a key that is null or empty as given.
+    empty = [one for one in conditions if all(one[form] in (None, "") for form in FORMS)]
     return [
-        "ready: a webhook's object needs apiVersion, kind and metadata.name" for one in probes if not is_object(one)
+        *("ready: a webhook's object needs apiVersion, kind and metadata.name" for one in probes if not is_object(one)),
+        *(f"ready: an entry names nothing to wait for. Give it one of {', '.join(FORMS)}" for _ in empty),
     ]
 
 

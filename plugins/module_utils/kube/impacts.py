@@ -10,6 +10,13 @@ from .changed_paths import value_at
 from .cluster import Object
 
 WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")
+# The kinds whose deletion stops something that runs or is reached, and those whose deletion lifts a restriction.
+_SERVING = (
+    *WORKLOADS,
+    *("CronJob", "Namespace", "Service", "Ingress", "Gateway", "HTTPRoute", "VirtualService"),
+    *("Certificate", "ClusterIssuer", "Issuer", "StorageClass", "RoleBinding", "ClusterRoleBinding"),
+)
+_GUARDING = ("NetworkPolicy", "AuthorizationPolicy", "PeerAuthentication", "PodDisruptionBudget", "ResourceQuota")
 POD_TEMPLATE = ("spec", "template")
 _RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
 # How the clouds' annotations ask for an internal load balancer, as NAME=VALUE.
@@ -24,6 +31,20 @@ def restart(workload: Object) -> list[Consequence]:
     if not rolls or value_at(workload, ("spec", "updateStrategy", "type")) == "OnDelete":
         return []
     return [Consequence(Impact.RESTART, f"restarts the pods of {title(workload)}")]
+
+
+def lessening(before: Object, after: Object | None) -> list[Consequence]:
+    """`after` is None for a deletion."""
+    if after is None:
+        impact = Impact.OUTAGE if before["kind"] in _SERVING else Impact.PROTECTION
+        return [Consequence(impact, f"removes {title(before)}")] if before["kind"] in _SERVING + _GUARDING else []
+    old, new = (value_at(one, ("spec", "type")) for one in (before, after))
+    if before["kind"] == "Service" and old == "LoadBalancer" != new:
+        return [Consequence(Impact.OUTAGE, f"takes away the load balancer of {title(before)}, and its address")]
+    old, new = (value_at(one, ("spec", "replicas")) for one in (before, after))
+    if before["kind"] in WORKLOADS and old != 0 == new:
+        return [Consequence(Impact.OUTAGE, f"stops all pods of {title(before)}")]
+    return []
 
 
 def exposure(before: Object | None, after: Object) -> list[Consequence]:

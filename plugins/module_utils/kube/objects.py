@@ -104,12 +104,13 @@ class KubeObject(Kind):
         return additions(self._desired[desired.key], actual.data)
 
     def consequences(self, change: Change) -> list[Consequence]:
+        before = change.actual.data if change.actual else None
         if not change.desired:
-            return []
+            return impacts.lessening(before, None) if before else []
         after = self._foreseen.get(change.key, self._desired[change.key])
         rolls = any(one.path[:2] == impacts.POD_TEMPLATE for one in change.differences)
-        before = change.actual.data if change.actual else None
-        return (impacts.restart(after) if rolls else []) + impacts.exposure(before, after)
+        found = (impacts.restart(after) if rolls else []) + impacts.exposure(before, after)
+        return found + (impacts.lessening(before, after) if before else [])
 
     def loss(self, change: Change) -> str:
         if not change.actual:

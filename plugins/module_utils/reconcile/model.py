@@ -75,6 +75,8 @@ class Impact(StrEnum):
     NODES = "nodes"
     RESTART = "restart"
     EXPOSURE = "exposure"
+    OUTAGE = "outage"
+    PROTECTION = "protection"
     PENDING = "pending"
 
 
@@ -249,6 +251,11 @@ class Kind(ABC):
 
     # The fields that are shown for a new resource.
     shown: ClassVar[tuple[str, ...]] = ()
+    # What stops, and what is no longer guarded, if it is deleted and not replaced. Each follows the resource's key.
+    service_lost: ClassVar[str] = ""
+    protection_lost: ClassVar[str] = ""
+    # The switches and lists of which less is less safe.
+    safeguards: ClassVar[tuple[str, ...]] = ()
 
     def consequences(self, change: Change) -> list[Consequence]:
         """What this change does to nodes, running programs and open ports. A `loss` is listed without being here."""

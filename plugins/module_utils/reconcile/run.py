@@ -148,8 +148,9 @@ def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
         recheck(plan, params["planned"], revisions)
         return _result(plan, plan.changes) | {"changed": False, "notices": [], "refusals": plan.refusals}
     check_against_earlier_calls(plan, params["keep"], params["allow_delete"])
-    vet(plan, allow_delete=params["allow_delete"], destroying=params["state"] == "absent")
-    notices = part.notices + (weigh(plan) if phase in ("plan", "all") else [])
+    destroying = params["state"] == "absent"
+    vet(plan, allow_delete=params["allow_delete"], destroying=destroying)
+    notices = part.notices + (weigh(plan, destroying=destroying) if phase in ("plan", "all") else [])
     told: Result = {"notices": notices} | (part.target.as_result() if part.target else {})
     if params["additions"] != "keep" and phase in ("plan", "all"):
         told["additions"] = additions.additions_in(plan, params["accept_additions"])

@@ -12,6 +12,7 @@ from ..errors import GroundworkError
 from ..redaction import MASK
 from .differences import UNKNOWN_CONTENT, Difference
 from .entries import Entry, FieldEntry, ObjectEntry
+from .lessening import lessenings
 from .model import Change, Consequence, Impact, ObjectChange, State
 from .object_lines import title_of
 from .parallel import side_by_side
@@ -21,6 +22,7 @@ from .values import UNKNOWN, plain
 
 # A killed run's work may go on, and this field with it.
 _STATUS = ("status",)
+_LESSENING = (Impact.OUTAGE, Impact.PROTECTION)
 
 
 def vet(plan: Plan, *, allow_delete: Collection[str], destroying: bool) -> None:
@@ -39,11 +41,12 @@ def vet(plan: Plan, *, allow_delete: Collection[str], destroying: bool) -> None:
             plan.refuse(change.key, f"{loss}{forced}. To allow that, list {key} in groundwork_allow_delete")
 
 
-def weigh(plan: Plan) -> list[str]:
+def weigh(plan: Plan, *, destroying: bool) -> list[str]:
     """Give each change its consequences, and return the notices of what is desired. Only a plan needs either."""
     changes = [change for change in plan.changes if change.action != "forget"]
     for change, found in zip(changes, side_by_side(partial(_consequences, one) for one in changes), strict=True):
-        change.consequences = found
+        # That all stops is the point of a destroy, and must not bury the data that it deletes.
+        change.consequences = [one for one in found if not (destroying and one.impact in _LESSENING)]
     return [
         f"{plan.scope.full_key(key)}: {notice}"
         for key, desired in plan.declared.items()
@@ -57,7 +60,7 @@ def _consequences(change: Change) -> list[Consequence]:
     except GroundworkError as error:
         # Where a loss needs `allow_delete`, `vet` has failed on this. A destroy must go on.
         loss = f"may lose data, which could not be checked: {error}"
-    return [*([Consequence(Impact.DATA, loss)] if loss else []), *change.kind.consequences(change)]
+    return [*([Consequence(Impact.DATA, loss)] if loss else []), *change.kind.consequences(change), *lessenings(change)]
 
 
 def stop_at_failed_starts(plan: Plan, planned: list[Entry]) -> None:

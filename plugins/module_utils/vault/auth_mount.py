@@ -65,6 +65,7 @@ class Named(Kind):
 
 class Mount(Named):
     label = "Vault auth mount"
+    service_lost = "the cluster's pods can no longer sign in to Vault"
     key = "mount"
     fixed = ("type",)
 

@@ -29,7 +29,7 @@ from .implicit import Implicit
 from .late import Earlier, Source, left_by_earlier_roles, place_of
 from .reading import LATER_DEFAULT, Reading
 from .tfvars import read_once
-from .unknown import IGNORE, UnknownNames, closest
+from .unknown import IGNORE, UnknownNames, closest, unswapped
 
 Model = TypeVar("Model", bound=Inputs)
 
@@ -253,7 +253,7 @@ class Gatherer:
         for name in self._variables:
             if name == prefix or name.startswith(others) or self._unknown.is_listed(name):
                 continue
-            if meant := closest(name, known, VERY_CLOSE):
+            if meant := closest(name, known, VERY_CLOSE) or unswapped(name, known):
                 self._unknown.refuse(name, f"{name} is not an input. Did you mean {meant}?")
 
     def _check_foreign(self, reading: Reading, written: dict[str, Given], given: dict[str, Given]) -> None:

@@ -192,6 +192,8 @@ class Host:
             pass
         elif any(map(builds_a_cluster, stacks)) if self.destroy else self._check_mode:
             self.warnings.append(f"{missing}, so {self.name} is taken to have no cluster.")
+            # The plan would be to build it all anew, and no run could carry that out.
+            self._problems += [] if self.destroy else self._built_in_a_cluster(inside, run)
         else:
             way_out = ". If the cluster no longer exists, set groundwork_cluster_is_gone=true" if self.destroy else ""
             self._problems.append(missing + way_out)
@@ -205,13 +207,16 @@ class Host:
         else:
             self.warnings += [f"{text}." for text in inventory.departed_hosts()]
 
-    def _with_no_cluster(self, left_out: list[str], run: RunSettings) -> Iterator[str]:
-        for builds in (Builds(run.artifacts_dir, self.name, stack) for stack in left_out):
+    def _built_in_a_cluster(self, stacks: list[str], run: RunSettings) -> Iterator[str]:
+        for builds in (Builds(run.artifacts_dir, self.name, stack) for stack in stacks):
             if recorded := builds.read():
                 yield (
                     f"{self.name} has no kubeconfig, though {recorded[-1].owner} was built in its cluster. Check"
                     f" groundwork_kubeconfig. If the cluster is to be installed again, delete {builds.file}"
                 )
+
+    def _with_no_cluster(self, left_out: list[str], run: RunSettings) -> Iterator[str]:
+        yield from self._built_in_a_cluster(left_out, run)
         if left_out and run.only:
             yield f"groundwork_only is set, and {self.name} has no cluster yet. Leave it out with --limit"
 

@@ -10,6 +10,7 @@ from typing import Any, get_args, get_origin
 import yaml
 from pydantic import BaseModel
 
+from ..actions import native
 from ..models.foreign import ForeignNames
 from .given import Given
 
@@ -21,6 +22,12 @@ _OFFER = "If a name above is your own and no typo, list it among the host's vari
 
 def closest(name: str, known: Collection[str], likeness: float = CLOSE) -> str | None:
     return next(iter(difflib.get_close_matches(name.lower(), known, 1, likeness)), None)
+
+
+def unswapped(name: str, known: Collection[str]) -> str | None:
+    """The known name that this is with two letters exchanged. In a short name, `closest` takes that for a wide gap."""
+    swaps = (name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(len(name) - 1))
+    return next((one for one in swaps if one in known), None)
 
 
 class UnknownNames:
@@ -35,7 +42,8 @@ class UnknownNames:
 
     def refuse(self, name: str, problem: str) -> None:
         self._problems.append(problem)
-        self._offered[name] = None
+        # Ansible tags the names that it has read from a file, and PyYAML can't write those.
+        self._offered[native(name)] = None
 
     def offer_the_line(self) -> None:
         if self._offered.keys() - self._listed:

@@ -13,6 +13,8 @@ from ..saved_plans.plan import HostPlan
 HEADINGS = {
     Impact.DATA: "Deleted or lost",
     Impact.EXPOSURE: "Opened to the world",
+    Impact.PROTECTION: "Less protected",
+    Impact.OUTAGE: "Taken out of service",
     Impact.NODES: "Nodes replaced or removed",
     Impact.RESTART: "Restarted",
     Impact.PENDING: "Only pending after this run",

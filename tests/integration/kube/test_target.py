@@ -78,6 +78,13 @@ def test_an_exec_plugins_token_is_asked_for_again_when_it_expires(project, clust
     assert len(calls.read_text()) >= len(cluster.requests()) > 1
 
 
+def test_a_plan_for_a_host_that_was_built_needs_its_kubeconfig(project):
+    project.declare(release("web", "tiny"))
+    project.site()
+    text = project.check("-e", "groundwork_kubeconfig=mistyped", fails=True).text
+    assert "cluster has no kubeconfig, though helm_releases/releases was built in its cluster" in text
+
+
 @pytest.mark.day_two(22)
 def test_a_plan_needs_no_cluster_but_one_that_is_down_is_an_error(project, cluster):
     project.declare(release("operator", "operator"), release("widget", "widget", needs=["operator"]))

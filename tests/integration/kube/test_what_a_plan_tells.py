@@ -146,3 +146,25 @@ def test_so_does_a_plan_of_objects(cluster):
     assert consequences(call(kube_objects, cluster, objects=narrow, inventory_host="new", phase="plan")) == []
     result = call(kube_objects, cluster, objects=objects("example/app:2"), phase="plan")
     assert [impact for impact, _ in consequences(result)] == ["restart", "exposure"]
+
+
+def test_a_plan_tells_what_stops_serving(cluster):
+    public = {"service": {"type": "LoadBalancer"}}
+    kept = release("kept", "tiny")
+    install(cluster, kept, release("web", "app", values=public, wait=False))
+    assert sorted(
+        consequences(install(cluster, kept, release("web", "app", values={"replicas": 0}), phase="plan"))
+    ) == [
+        ("outage", "stops all pods of Deployment/web"),
+        ("outage", "takes away the load balancer of Service/web, and its address"),
+    ]
+    assert sorted(consequences(install(cluster, kept, phase="plan"))) == [
+        ("outage", "is uninstalled"),
+        ("outage", "removes Deployment/web"),
+        ("outage", "removes Service/web"),
+    ]
+
+
+@pytest.mark.parametrize("empty", [None, ""])
+def test_a_condition_that_names_nothing_is_refused(cluster, empty):
+    assert "names nothing to wait for" in install(cluster, release("web", "tiny", ready=[{"crd": empty}]))["msg"]

@@ -26,6 +26,7 @@ def scope_text(namespaces: list[str] | None) -> str:
 
 class AccessEntry(InCluster):
     label = "administrator"
+    service_lost = "its principal can no longer sign in to the cluster"
     fast = True
     importable = False
     id_field = name_field = "principalArn"

@@ -119,7 +119,7 @@ class Addon(InCluster):
 
     def consequences(self, change: Change) -> list[Consequence]:
         if not change.desired:
-            return []
+            return [] if change.name in ESSENTIAL else [Consequence(Impact.OUTAGE, "is removed with its pods")]
         found = []
         if change.action == "create" and change.name in ESSENTIAL and self.cluster:
             found.append("takes the place of the unmanaged one, and restarts its pods")

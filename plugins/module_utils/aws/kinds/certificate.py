@@ -19,6 +19,7 @@ MAX_DOMAIN = 64
 
 class Certificate(Indexed):
     label = "certificate"
+    service_lost = "its names can no longer be served with it"
     service = "acm"
     id_field = "CertificateArn"
     name_field = "DomainName"

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from ... import ownership
 from ...errors import GroundworkError
 from ...prerequisites import too_old_for
+from ...reconcile.lessening import is_beyond
 from ...reconcile.model import Actual, Change, Consequence, Desired, Fields, Impact
 from ...reconcile.parallel import side_by_side
 from .. import insights, support
@@ -35,6 +36,7 @@ PROTECTED = (
 
 class Cluster(EksResource):
     label = "cluster"
+    safeguards = ("deletion_protection", "log_types")
     id_field = name_field = "name"
     arn_field = "arn"
     has_name_tag = False
@@ -142,6 +144,10 @@ class Cluster(EksResource):
             found.append(Consequence(Impact.EXPOSURE, text))
         elif opened := [one for one in cidrs if is_everybody(one) and one not in before.get("public_cidrs", [])]:
             found.append(Consequence(Impact.EXPOSURE, f"opens the Kubernetes API to {', '.join(opened)}"))
+        elif before and (more := [one for one in cidrs if is_beyond(one, before["public_cidrs"])]):
+            found.append(Consequence(Impact.PROTECTION, f"lets {', '.join(more)} reach the Kubernetes API"))
+        if before and before["public_cidrs"] and not cidrs:
+            found.append(Consequence(Impact.OUTAGE, "takes the Kubernetes API off the internet"))
         if before and before["version"] != version:
             found.append(Consequence(Impact.RESTART, f"restarts its API servers on {version}, which can't be undone"))
         return found

@@ -56,6 +56,7 @@ def _grown(size: int, asked: int) -> int:
 
 class Database(RdsResource, PasswordHolder, Store):
     label = "database"
+    safeguards = ("deletion_protection", "multi_az", "log_exports")
     fast = False
     usual_seconds: ClassVar[dict[str, int]] = {"create": 370, "delete": 240}
     listing = ("describe_db_instances", "DBInstances")

@@ -22,6 +22,7 @@ _LISTS = {"subnets": "SubnetIds", "security_groups": "SecurityGroupIds", "route_
 
 class Endpoint(Ec2Resource):
     label = "endpoint"
+    service_lost = "the VPC no longer reaches its service privately"
     fast = False
     usual_seconds: ClassVar[dict[str, int]] = {"create": 60, "delete": 120}
     listing = ("describe_vpc_endpoints", "VpcEndpoints")

@@ -100,6 +100,7 @@ class FlowLog(Ec2Resource):
     """Its destination is a log group's name, or a bucket's ARN."""
 
     label = "flow log"
+    protection_lost = "the network's traffic is no longer logged"
     listing = ("describe_flow_logs", "FlowLogs")
     filters_argument = "Filter"
     id_field = "FlowLogId"

@@ -46,6 +46,7 @@ class InternetGateway(Ec2Resource):
 
 class Address(Ec2Resource):
     label = "Elastic IP"
+    service_lost = "its address is given up, and can't be chosen again"
     listing = ("describe_addresses", "Addresses")
     id_field = "AllocationId"
     second_look_seconds = SEARCH_LAG_SECONDS
@@ -75,6 +76,7 @@ class Address(Ec2Resource):
 
 class NatGateway(Ec2Resource):
     label = "NAT gateway"
+    service_lost = "no traffic leaves through it any more"
     fast = False
     usual_seconds: ClassVar[dict[str, int]] = {"create": 100, "delete": 60}
     listing = ("describe_nat_gateways", "NatGateways")

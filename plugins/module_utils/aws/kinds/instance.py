@@ -33,6 +33,8 @@ _RESTARTS_FOR = {"type": "type", "root_disk.size": "larger root disk"}
 
 class Instance(Ec2Resource, Store):
     label = "instance"
+    service_lost = "the VM is terminated"
+    safeguards = ("protection",)
     listing = ("describe_instances", "Reservations")
     id_field = "InstanceId"
     busy = ("pending", "stopping")

@@ -14,6 +14,7 @@ AGENT = "eks-pod-identity-agent"
 
 class PodIdentity(InCluster):
     label = "pod identity"
+    service_lost = "the pods of its service account lose their role"
     fast = True
     importable = False
     id_field = "associationId"

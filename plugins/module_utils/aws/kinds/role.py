@@ -27,6 +27,7 @@ PAGE_SIZE, ROLES_FOR_A_PAGE = 100, 20
 
 class Role(IamResource):
     label = "role"
+    service_lost = "whatever uses this role loses its rights"
     noun = "role"
     argument = id_field = name_field = "RoleName"
     uses = (Policy, OidcProvider)

@@ -9,6 +9,7 @@ from functools import partial
 
 from ... import ownership
 from ...reconcile.differences import Difference, differences
+from ...reconcile.lessening import is_beyond, shut_out
 from ...reconcile.model import Actual, Change, Consequence, Desired, Fields, Impact, Kind
 from ..blockers import delete_once_free
 from ..cloud import Cloud, filters
@@ -65,8 +66,11 @@ class Rule:
     direction: str = "ingress"
 
     def __str__(self) -> str:
-        what = "all" if self.protocol == ALL else f"{self.protocol} {'-'.join(map(str, dict.fromkeys(self.ports)))}"
-        return f"{what} {'from' if self.direction == 'ingress' else 'to'} {self.peer}"
+        return f"{self.traffic} {'from' if self.direction == 'ingress' else 'to'} {self.peer}"
+
+    @property
+    def traffic(self) -> str:
+        return "all" if self.protocol == ALL else f"{self.protocol} {'-'.join(map(str, dict.fromkeys(self.ports)))}"
 
     def permission(self, description: str) -> Fields:
         field, peer = ("IpRanges", "CidrIp") if "/" in self.peer else ("UserIdGroupPairs", "GroupId")
@@ -148,11 +152,16 @@ class Rules(Kind):
 
     def consequences(self, change: Change) -> list[Consequence]:
         live = rules_of(change.actual.data) if change.actual else {}
-        return [
-            Consequence(Impact.EXPOSURE, f"lets in {rule}")
-            for rule in (_desired(change.desired) if change.desired else ())
-            if rule.direction == "ingress" and is_everybody(rule.peer) and rule not in live
-        ]
+        found = shut_out(change)
+        for rule in _desired(change.desired) if change.desired else ():
+            if rule.direction != "ingress" or rule in live:
+                continue
+            admitted = [one.peer for one in live if replace(one, peer=rule.peer) == rule]
+            if is_everybody(rule.peer):
+                found.append(Consequence(Impact.EXPOSURE, f"lets in {rule}"))
+            elif change.actual and is_beyond(rule.peer, admitted):
+                found.append(Consequence(Impact.PROTECTION, f"lets in {rule}"))
+        return found
 
     def validate(self, change: Change) -> list[str]:
         if not change.desired:

@@ -23,6 +23,7 @@ _ARN = re.compile(r"arn:[^:]+:wafv2:[^:]+:\d+:regional/webacl/([^/]+)/([^/]+)")
 
 class WebAcl(Indexed):
     label = "web ACL"
+    protection_lost = "its rules no longer filter any request"
     service = "wafv2"
     id_field = "ARN"
     name_field = "Name"

@@ -9,6 +9,7 @@ from functools import partial
 
 from ... import ownership
 from ...reconcile.differences import Difference
+from ...reconcile.lessening import is_beyond, shut_out
 from ...reconcile.model import Actual, Change, Consequence, Desired, Fields, Impact
 from ...reconcile.values import UNKNOWN
 from ..cloud import Cloud
@@ -77,8 +78,16 @@ class WithRules(InVcn):
             return []
         live = self._all_rules(change.actual) if change.actual else []
         exposure = self.exposures[change.key]
-        opened = [rule for rule in change.desired.fields["rules"] if exposure.exposes(rule) and rule not in live]
-        return [Consequence(Impact.EXPOSURE, f"opens {ports_text(opened)} to the world")] if opened else []
+        new = [rule for rule in change.desired.fields["rules"] if rule not in live]
+        opened = list(filter(exposure.exposes, new))
+        found = [Consequence(Impact.EXPOSURE, f"opens {ports_text(opened)} to the world")] if opened else []
+        found += shut_out(change)
+        return found + [
+            Consequence(Impact.PROTECTION, f"lets in {rule}")
+            for rule in new
+            if change.actual and rule.direction == "ingress" and rule not in opened
+            if is_beyond(rule.cidr, [one.cidr for one in live if replace(one, cidr=rule.cidr) == rule])
+        ]
 
     def create(self, desired: Desired, parent: Actual | None) -> Actual:
         return super().create(_addressed(desired), parent)

@@ -1,0 +1,10 @@
+---
+minor_changes:
+  - >-
+    A plan has two more headings under its totals. ``Taken out of service`` names the releases, add-ons, workloads, namespaces, VMs, addresses
+    and rights that go. ``Less protected`` names further ranges that are let in, and protection, standby databases and logs that are switched off.
+    In ``plan.json`` their impacts are ``outage`` and ``protection``.
+bugfixes:
+  - A variable with a typo in its stack's prefix is refused with the name that was meant. The run crashed, or ignored a short name such as ``fulx_patches``.
+  - A plan for a host that was built is refused if ``groundwork_kubeconfig`` names no file. It was a plan to build everything anew.
+  - helm_releases, kube_objects - an entry of ``ready`` whose value is empty is refused before the first write. It crashed the wait.
