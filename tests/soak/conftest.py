@@ -46,6 +46,11 @@ def pytest_itemcollected(item):
         LEDGER.expect(item.name)
 
 
+def pytest_runtest_setup(item):
+    if LEDGER and LEDGER.is_done(item.name):
+        pytest.skip("the ledger has all its points")
+
+
 def pytest_collection_modifyitems(items):
     places = [index for index, item in enumerate(items) if "world" in getattr(item, "fixturenames", ())]
     by_stack = sorted((items[index] for index in places), key=lambda one: one.callspec.params["stack"])
@@ -62,6 +67,7 @@ def sweep(request, stack):
     test, listed = request.node.name, []
 
     def sweep(points, check):
+        assert not listed, "a test has one sweep"
         points, counts, failures = list(points), Counter(), []
         listed.extend(map(name_of, points))
         assert points and len(set(listed)) == len(listed), "each point needs a name of its own"

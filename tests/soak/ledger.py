@@ -15,8 +15,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-ROW = re.compile(r"^(\|[^|]*\| `(\w+)` \|[^|]*\|[^|]*\|)(?: [\d,+]+ \|)+$", re.MULTILINE)
+ROW = re.compile(r"^(\|[^|]*\| `(\w+)` \|[^|]*\|[^|]*\|)(?:[\d,+ ]+\|)+$", re.MULTILINE)
 OUTCOMES = ("passed", "vacuous", "failed", "untried")
+UNTRIED = {"outcome": "untried"}
 
 
 def name_of(point):
@@ -48,6 +49,16 @@ class Ledger:
     def list_points(self, test, names):
         self.expect(test)
         (self.folder / test / "points").write_text(json.dumps(names))
+        (self.folder / test / "listed at").write_text(json.dumps(self.commit))
+
+    def is_done(self, test):
+        """Other code may have other points, which only the test itself can tell."""
+        is_listed = _read(self.folder / test / "listed at") == self.commit and re.fullmatch("[0-9a-f]+", self.commit)
+        return bool(is_listed and (entries := self.entries(test)) and not any(map(self._is_due, entries)))
+
+    def _is_due(self, entry):
+        """What has failed since this process began was tried by a worker of the same run."""
+        return entry["outcome"] == "untried" or (entry["outcome"] == "failed" and entry["ended"] < self.opened)
 
     @contextmanager
     def claim(self, test, name):
@@ -56,8 +67,7 @@ class Ledger:
         with path.open("a") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                last = _read(path)
-                is_due = not last or (last["outcome"] == "failed" and last["ended"] < self.opened)
+                is_due = self._is_due(_read(path) or UNTRIED)
             except BlockingIOError:
                 is_due = False
             began = time.time()
@@ -70,8 +80,8 @@ class Ledger:
 
     def entries(self, test):
         """One for each point that the test had when it last ran."""
-        folder, untried = self.folder / test, {"outcome": "untried"}
-        return [_read(folder / f"{digest(name)}.json") or untried for name in _read(folder / "points")]
+        folder = self.folder / test
+        return [_read(folder / f"{digest(name)}.json") or UNTRIED for name in _read(folder / "points")]
 
     def report(self, page):
         """The page gives each row's words and its `-k`. A `+` says that some test has yet to count its points."""
