@@ -14,6 +14,7 @@ from tests.integration.tenancy import cluster_holdings
 from tests.kinds.coverage import covers
 
 BUCKET = "/n/example/b/images"
+LATER = {"name": "later", "description": "Later"}
 CONTENT = b"0123456789abcdefghijklmnopqrstuvwxyz"
 
 
@@ -137,6 +138,15 @@ def test_a_start_needs_only_the_first_defined_tags(lab, call, file):
     call(**options, wait=False)
     assert ["later" in tags for tags in held(lab, "image", "definedTags")] == [False]
     assert "later" in json.dumps(call(**options, runtime={"check_mode": True})["changes"])
+
+
+def test_a_later_start_leaves_the_buckets_defined_tags(lab, call, file):
+    namespace = lab.call("POST", "/20160918/tagNamespaces", {"compartmentId": COMPARTMENT} | LATER)["id"]
+    lab.call("POST", f"/20160918/tagNamespaces/{namespace}/tags", LATER | {"name": "team"})
+    options = {"file": str(file), "defined_tags": {"later": {"team": "shop"}}, "first_defined_tags": {}}
+    call(**options)
+    assert call(**options, wait=False)["changes"] == []
+    assert ["later" in tags for tags in held(lab, "bucket", "definedTags")] == [True]
 
 
 def upload_by_hand(lab, call):
