@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ansible import constants
 
-from ..module_utils.errors import GroundworkError
+from ..module_utils.errors import GroundworkError, on_a_disk_that_may_fill
 from ..module_utils.operation import Params, Result
 from ..module_utils.signals import passing_signals
 from ..plugin_utils import libraries
@@ -33,7 +33,7 @@ class ActionModule(ControllerAction):
     def work(self, args: Params, task_vars: dict[str, Any]) -> Result:
         try:
             libraries.require_libraries()
-            with self.task_environment(), passing_signals():
+            with self.task_environment(), passing_signals(), on_a_disk_that_may_fill():
                 inputs = self._inputs(args, task_vars)
                 return self._converge(inputs) if inputs and inputs.running else {"changed": False}
         except GroundworkError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -20,6 +21,18 @@ def before_any_write() -> Iterator[None]:
         yield
     except GroundworkError as error:
         raise NothingWritten(str(error)) from None
+
+
+@contextmanager
+def on_a_disk_that_may_fill() -> Iterator[None]:
+    """A run writes private files at many places, and any of them may be the one that does not fit."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        file = error.filename2 or error.filename or "a temporary file"
+        raise GroundworkError(f"Can't write {file}: {error.strerror}. Make room, and run again.") from None
 
 
 def bulleted(heading: str, problems: Iterable[str]) -> str:

@@ -17,7 +17,7 @@ from urllib.parse import quote, unquote
 from ansible.module_utils.basic import AnsibleModule
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-from .errors import GroundworkError
+from .errors import GroundworkError, on_a_disk_that_may_fill
 from .files import write_private
 from .once import Once
 from .redaction import Redactor
@@ -69,6 +69,8 @@ class Runtime:
     is_recheck: bool = False
     # Whether something that a plan has shown is written before this call's changes, or may be.
     follows_changes: bool = True
+    # Whether `exit_if_abandoned` also raises once the run has lost a lease.
+    is_leased: bool = False
 
     def only_plans(self, params: Params) -> bool:
         """Whether the call writes nothing."""
@@ -127,7 +129,8 @@ class Operation:
         redact = Redactor(secrets | self.more_secrets(params))
         masked = replace(runtime, progress=lambda line: runtime.progress(redact(line)), written=[])
         try:
-            return redact(self.run(params, masked), self.exempt)
+            with on_a_disk_that_may_fill():
+                return redact(self.run(params, masked), self.exempt)
         except GroundworkError as error:
             done = {"changed": True, "changes": masked.written} if masked.written else {}
             return redact(done | {"failed": True, "msg": str(error)}, self.exempt)

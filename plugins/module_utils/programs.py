@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 from .errors import GroundworkError
 from .operation import Runtime
@@ -20,6 +21,7 @@ from .waiting import REPORT_EVERY_SECONDS, TimedOut
 FIRST_REPORT_SECONDS = 5.0
 # Helm takes a moment to mark a release as failed when it is told to stop.
 STOP_SECONDS = 10
+_CLOSE_ON_EXEC = 1
 
 
 def after(seconds: float) -> Callable[[float], bool]:
@@ -41,7 +43,7 @@ def run(
     """`what` follows "waiting for". A program in a session of its own has no terminal on which it could prompt."""
     runtime.exit_if_abandoned()
     # Files and not pipes, which a credential helper's daemon or a shared SSH connection could hold open.
-    with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
+    with _buffer() as given, _buffer() as output, _buffer() as errors:
         given.write(stdin)
         given.seek(0)
         try:
@@ -64,9 +66,26 @@ def run(
                 _await(ended, runtime, what, is_overdue, seen)
         finally:
             _stop(process.pid, ended, os.killpg if own_session else os.kill)
-        output.seek(0)
-        errors.seek(0)
-        return subprocess.CompletedProcess(command, process.returncode, output.read(), errors.read())
+        return subprocess.CompletedProcess(command, process.returncode, _whole(output), _whole(errors))
+
+
+def _buffer() -> IO[bytes]:
+    """In memory where the system can, since Helm ends with 0 even if its output did not fit on the disk."""
+    with suppress(AttributeError, ImportError):
+        # Some builds of Python lack os.memfd_create.
+        from ctypes import CDLL
+
+        if (descriptor := CDLL(None).memfd_create(b"groundwork", _CLOSE_ON_EXEC)) >= 0:
+            return os.fdopen(descriptor, "w+b")
+    return TemporaryFile()
+
+
+def _whole(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    content = file.read()
+    # If a full disk has cut it short, this fails too.
+    os.write(file.fileno(), b"\n")
+    return content
 
 
 def _await(

@@ -14,7 +14,7 @@ from ansible import constants
 from ansible.plugins.action import ActionBase
 from ansible.utils import vars as ansible_vars
 
-from ..module_utils.errors import GroundworkError
+from ..module_utils.errors import GroundworkError, on_a_disk_that_may_fill
 from ..module_utils.operation import Operation, Params, Result, Runtime, require_hooks
 from ..module_utils.prerequisites import lack_of
 from .earlier_calls import EarlierCalls
@@ -61,7 +61,8 @@ class ControllerAction(ActionBase):
         try:
             if _TOO_OLD:
                 raise GroundworkError(_TOO_OLD)
-            return self.work(native(self._task.args), variables)
+            with on_a_disk_that_may_fill():
+                return self.work(native(self._task.args), variables)
         except GroundworkError as error:
             return {"failed": True, "msg": str(error)}
         finally:

@@ -6,12 +6,15 @@ import hashlib
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import Any
 
 from ansible import constants
+
+from ..module_utils.files import write_private
 
 
 def private_folder(path: Path) -> Path | None:
@@ -41,8 +44,10 @@ class _Loader(SourceFileLoader):
     def get_data(self, path: str) -> bytes:
         return super().get_data(_moved(path))
 
-    def set_data(self, path: str, data: Any, **more: Any) -> None:
-        super().set_data(_moved(path), data, **more)
+    def set_data(self, path: str, data: Any, **_: Any) -> None:
+        # On a full disk, Python before 3.12.8 keeps the part that fits, and each later import fails.
+        with suppress(OSError):
+            write_private(Path(_moved(path)), data)
 
 
 def _moved(path: str) -> str:

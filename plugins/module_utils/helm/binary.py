@@ -126,7 +126,8 @@ class Helm:
         flags = f"--namespace={namespace}", f"--timeout={timeout}s"
         command = "upgrade" if verb == "install" else verb
         try:
-            self._run((command, name, *arguments, *flags), f"{verb} {key}", is_overdue, seen)
+            kubeconfig = str(self._cluster.kubeconfig_for_writes)
+            self._run((command, name, *arguments, *flags), f"{verb} {key}", is_overdue, seen, KUBECONFIG=kubeconfig)
         except TimedOut as error:
             # It may have written, so what follows any failure must follow this one.
             raise HelmFailed(str(error)) from None

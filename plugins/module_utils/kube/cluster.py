@@ -9,13 +9,14 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from ..errors import GroundworkError, root_cause
+from ..files import write_private
 from ..once import Once
 from ..operation import Params, Runtime
 from ..reconcile.parallel import THREADS, side_by_side
@@ -76,13 +77,18 @@ class Cluster:
         # The server's time at its last reply.
         self.date = ""
         self._in_use = {"kube-system"}
-        self._once, self._lock = Once(), threading.Lock()
+        self._once, self._lock, self._cleanup = Once(), threading.Lock(), cleanup
         if self.exists:
             self._connect(kubeconfig_for(params), cleanup)
 
     @property
     def server(self) -> str:
         return self._config.host if self.exists else UNKNOWN
+
+    @property
+    def kubeconfig_for_writes(self) -> Path:
+        """For a program. Under a lease, it leads through a fence."""
+        return self._once("fence", self._fence) if self.runtime.is_leased else self.kubeconfig
 
     def work_in(self, namespaces: Iterable[str]) -> None:
         self._in_use = self._in_use | set(namespaces)
@@ -247,6 +253,29 @@ class Cluster:
         with _reading_the_kubeconfig():
             accept_old_authorities(self._pool)
 
+    def _fence(self) -> Path:
+        from .fencing import fenced
+
+        # The way that this client has taken, which may be the environment's.
+        proxy = "" if type(self._pool) is urllib3.PoolManager else self._config.proxy.replace("socks5h:", "socks5:", 1)
+        if not (url := self._cleanup.enter_context(fenced(self.server, proxy, self.runtime.exit_if_abandoned))):
+            return self.kubeconfig
+        kubeconfig = json.loads(self.kubeconfig.read_text())
+        kubeconfig["clusters"][0]["cluster"]["proxy-url"] = url
+        write_private(file := self.folder / "fenced-kubeconfig", json.dumps(kubeconfig))
+        return file
+
+    @cached_property
+    def _retry_class(self) -> Any:
+        before_each_request = self.runtime.exit_if_abandoned
+
+        class Retry(urllib3.Retry):
+            def sleep(self, response: Any = None) -> None:
+                super().sleep(response)
+                before_each_request()
+
+        return Retry
+
     def _use_proxy(self, url: str) -> None:
         """As Helm does: whatever NO_PROXY says, with the URL's login, and with names resolved at the far end."""
         self._config.proxy, self._config.no_proxy = url.replace("socks5://", "socks5h://", 1), None
@@ -279,7 +308,7 @@ class Cluster:
         # Every write that is sent is safe to repeat.
         statuses = (429, 502, 503, 504) if dry_run else (429, 500, 502, 503, 504)
         patience = 10 if self.params["phase"] in ("apply", "prune") else 2
-        return urllib3.Retry(
+        return self._retry_class(
             total=None,
             connect=patience,
             read=patience,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from graphlib import TopologicalSorter
 
-from ..errors import GroundworkError, NothingWritten, before_any_write
+from ..errors import GroundworkError, NothingWritten, before_any_write, on_a_disk_that_may_fill
 from ..waiting import Waiter
 from .deletion_order import deletion_needs
 from .duplicates import Listing, ensure_unique
@@ -125,7 +125,8 @@ class Applier:
         """Returns how long it took. A request that failed may have been carried out, and others before it were."""
         started = time.monotonic()
         try:
-            step(change)
+            with on_a_disk_that_may_fill():
+                step(change)
         except GroundworkError as error:
             if not isinstance(error, NothingWritten):
                 change.seconds, change.failed = round(time.monotonic() - started, 1), True

@@ -35,6 +35,9 @@ class Locks:
         waits = [lease.await_free(stack.inputs.run.lock_timeout) for lease in self._leases(self._holder(stack))]
         return any(waits)
 
+    def is_held(self, stack: StackRun) -> bool:
+        return bool(self._held.get(self._holder(stack).name))
+
     def require(self, stack: StackRun) -> None:
         for lease in self._held.get(self._holder(stack).name, []):
             lease.require()

@@ -54,14 +54,13 @@ class Run:
             show(review.plan)
             review.judge()
             if not self._inputs.check_mode:
+                self._require_all()
                 review.begin()
                 self._apply()
                 self._prune()
+                self._save()
         finally:
             self._locks.release_all()
-        if not self._inputs.check_mode:
-            for one in self._running:
-                save_outputs(one.stack, self._reading if not one.stack.changes else self._runtime, self._say)
 
     def facts(self) -> Params:
         """What later tasks of a playbook get."""
@@ -160,11 +159,23 @@ class Run:
                 has_written = True
 
     def _prune(self) -> None:
-        for one in reversed(self._running):
+        for number, one in reversed(list(enumerate(self._running))):
             if one.is_due("prune"):
                 one.prune(self._writing(one.stack))
-            # The next may delete the cluster that the lease is in.
-            self._locks.release(one.stack.name)
+            # The next may delete the cluster that the lease is in, or the way there.
+            if any(builds_a_cluster(it.stack.name) and it.is_due("prune") for it in self._running[:number]):
+                self._locks.require(one.stack)
+                self._locks.release(one.stack.name)
+
+    def _save(self) -> None:
+        """Still under the lock, or these could replace the files of a later run."""
+        for one in self._running:
+            self._require_all()
+            save_outputs(one.stack, self._reading if not one.stack.changes else self._runtime, self._say)
+
+    def _require_all(self) -> None:
+        for one in self._running:
+            self._locks.require(one.stack)
 
     def _writing(self, stack: StackRun) -> Runtime:
         self._locks.take(stack)
@@ -173,4 +184,4 @@ class Run:
             self._runtime.exit_if_abandoned()
             self._locks.require(stack)
 
-        return replace(self._runtime, exit_if_abandoned=before_each_request)
+        return replace(self._runtime, exit_if_abandoned=before_each_request, is_leased=self._locks.is_held(stack))
