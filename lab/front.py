@@ -5,6 +5,7 @@ import re
 import ssl
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from http.client import HTTPConnection
@@ -23,6 +24,7 @@ KUBE_PATH = re.compile(r"(?:/api/v1|/apis/[^/]+/[^/]+)(?:/namespaces/[^/]+(?=/))
 
 class Front(ThreadingHTTPServer):
     request_queue_size = 128
+    ahead = 0.0
 
     def __init__(self, connect: Callable[[], HTTPConnection], tls: ssl.SSLContext | None = None) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -37,6 +39,10 @@ class Front(ThreadingHTTPServer):
     def __exit__(self, *_: object) -> None:
         self.shutdown()
         self.server_close()
+
+    def skip(self, seconds: float) -> None:
+        """Let this much time pass at once, as far as its replies tell."""
+        self.ahead += seconds
 
     def describe(self, method: str, target: str, agent: str) -> tuple[str, str, bool] | None:
         """The service, the operation and whether it writes. None for a client that is not under test."""
@@ -117,6 +123,9 @@ class _Handler(BaseHTTPRequestHandler):
             for chunk in chunks:
                 self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
             self.wfile.write(b"0\r\n\r\n")
+
+    def date_time_string(self, timestamp: float | None = None) -> str:
+        return super().date_time_string(time.time() + self.server.ahead)
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from ..faults import Fault
 from .repository import ENV
 from .traffic import Traffic, has_commands
 
@@ -41,6 +42,10 @@ class _Handler(BaseHTTPRequestHandler):
         pushing = path.endswith("/git-receive-pack") and has_commands(body)
         if request := "push" if pushing else LOOKS.get(query):
             traffic.note(request)
+        request = "fetch" if path.endswith("/git-upload-pack") else request
+        fault = traffic.fault_for(request) if request else Fault()
+        if status := 429 if fault.throttle else fault.status:
+            return self._reply(status, {"Content-Type": "text/plain"}, fault.message.encode())
         env = ENV | {
             "GIT_PROJECT_ROOT": str(traffic.root),
             "GIT_HTTP_EXPORT_ALL": "1",
@@ -53,8 +58,9 @@ class _Handler(BaseHTTPRequestHandler):
             "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
         }
         output = subprocess.run(["git", "http-backend"], input=body, env=env, capture_output=True, check=False).stdout
-        if pushing and traffic.loses_reply():
-            return self._reply(502, {})
+        if fault.lose_reply:
+            self.close_connection = True
+            return self._reply(502, {}) if pushing else None
         head, _, content = output.partition(b"\r\n\r\n")
         headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
         return self._reply(int(headers.pop("Status", "200")[:3]), headers, content)

@@ -10,6 +10,7 @@ from subprocess import PIPE
 
 import asyncssh
 
+from ..faults import Fault
 from .repository import ENV
 from .traffic import Traffic, has_commands
 
@@ -58,28 +59,35 @@ async def _session(traffic: Traffic, client: asyncssh.SSHServerProcess) -> None:
     path = traffic.find(name)
     if service not in SERVICES or not path:
         return _refuse(client, "Repository not found.")
-    if service == "git-receive-pack" and client.get_extra_info("connection").get_key_option("environment"):
+    connection = client.get_extra_info("connection")
+    is_deploy_key = connection.get_key_option("environment")
+    if service == "git-receive-pack" and is_deploy_key:
         return _refuse(client, "This key is read only.")
     traffic.note(SERVICES[service])
+    # A deploy key is a controller's, which is not under test.
+    fault = Fault() if is_deploy_key else traffic.fault_for(SERVICES[service])
+    if _goes_wrong(fault):
+        return _fail(client, fault)
     env = ENV | {"GIT_PROTOCOL": client.env.get("GIT_PROTOCOL", "")}
     git = await asyncio.create_subprocess_exec(
         "git", service.removeprefix("git-"), path, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE
     )
-    lost = False
 
     async def listen() -> None:
-        nonlocal lost
+        nonlocal fault
         may_push = service == "git-receive-pack"
         with contextlib.closing(git.stdin), contextlib.suppress(OSError, asyncssh.Error):
             while data := await client.stdin.read(65536):
                 if may_push and has_commands(data):
                     traffic.note("push")
-                    may_push, lost = False, traffic.loses_reply()
+                    may_push, fault = False, traffic.fault_for("push")
+                    if fault.throttle or fault.status:
+                        return
                 git.stdin.write(data)
 
     async def answer(source: asyncio.StreamReader, target: asyncssh.SSHWriter) -> None:
         while data := await source.read(65536):
-            if not lost:
+            if not _goes_wrong(fault):
                 with contextlib.suppress(OSError):
                     target.write(data)
 
@@ -87,7 +95,16 @@ async def _session(traffic: Traffic, client: asyncssh.SSHServerProcess) -> None:
     await asyncio.gather(answer(git.stdout, client.stdout), answer(git.stderr, client.stderr))
     status = await git.wait()
     listening.cancel()
-    return client.get_extra_info("connection").abort() if lost else client.exit(status)
+    return _fail(client, fault) if _goes_wrong(fault) else client.exit(status)
+
+
+def _goes_wrong(fault: Fault) -> bool:
+    return bool(fault.throttle or fault.status or fault.lose_reply)
+
+
+def _fail(client: asyncssh.SSHServerProcess, fault: Fault) -> None:
+    """SSH has no statuses: a server says why in its own words, and throttles by hanging up."""
+    return _refuse(client, fault.message) if fault.status else client.get_extra_info("connection").abort()
 
 
 def _refuse(client: asyncssh.SSHServerProcess, reason: str) -> None:

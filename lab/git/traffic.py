@@ -1,4 +1,4 @@
-"""What both servers share: where the repositories are, a log, and what is to go wrong with the next pushes."""
+"""What both servers share: where the repositories are, a log, and what is to go wrong."""
 
 import secrets
 import threading
@@ -34,13 +34,13 @@ class Traffic:
             if self._take(f"commit before {request}"):
                 self._repository.commit({f"others/{secrets.token_hex(4)}.txt": "Somebody was quicker.\n"})
 
-    def loses_reply(self) -> bool:
-        """Asked once for each push."""
-        fault = self.faults.take(Call("git", "push", True, "")) or Fault()
+    def fault_for(self, request: str) -> Fault:
+        """Asked once for each request, before it is served."""
+        fault = self.faults.take(Call("git", request, request == "push", "")) or Fault()
         if fault.after:
             fault.after()
         with self._lock:
-            return fault.lose_reply or self._take("lost reply")
+            return Fault(lose_reply=True) if request == "push" and self._take("lost reply") else fault
 
     def _take(self, fault: str) -> bool:
         due = self.due[fault] > 0

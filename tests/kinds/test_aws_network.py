@@ -21,6 +21,7 @@ from lab.aws import REGION, Fault
 from lab.aws.ec2_catalogue import IMAGES
 from lab.aws.faults import WRITES
 from lab.aws.quotas import GROUP_RULES
+from tests.integration.aws.leftovers import guard, serve
 from tests.kinds.coverage import covers
 
 WEB = {"key": "web", "name": "web", "cidr": "10.0.1.0/24", "zone": f"{REGION}a"}
@@ -85,18 +86,9 @@ def test_an_endpoint_follows_its_route_tables(network):
     actions="delete",
 )
 def test_a_destroy_removes_what_kubernetes_made_for_its_services(network):
-    empty, client = network.holdings(), network.lab.client
+    empty = network.holdings()
     made = network(subnets=[WEB])["resources"]
-    vpc, subnets = made["vpc"]["id"], [made["subnet/web"]["id"]]
-    tags = [{"Key": "kubernetes.io/cluster/shop", "Value": "owned"}]
-    listener = {"Protocol": "TCP", "LoadBalancerPort": 80, "InstancePort": 30080}
-    client("elb").create_load_balancer(LoadBalancerName="old", Listeners=[listener], Subnets=subnets, Tags=tags)
-    client("elbv2").create_load_balancer(Name="new", Type="network", Scheme="internal", Subnets=subnets, Tags=tags)
-    client("elbv2").create_target_group(Name="web", Protocol="TCP", Port=80, VpcId=vpc, Tags=tags)
-    specifications = [{"ResourceType": "security-group", "Tags": tags}]
-    client("ec2").create_security_group(
-        GroupName="k8s-elb-old", Description="Service", VpcId=vpc, TagSpecifications=specifications
-    )
+    serve(network.lab, made["vpc"]["id"], made["subnet/web"]["id"], "shop")
     network(state="absent", clusters=["shop"])
     assert network.holdings() == empty
 
@@ -306,20 +298,6 @@ def test_an_endpoint_is_left_out_of_a_zone_that_lacks_its_service_whose_name_is_
     lab.configure(zones_without_endpoint={})
     network(**placed(a, b))
     assert set(endpoints()[f"cn.com.amazonaws.{REGION}.logs"]) == {a, b}
-
-
-def guard(lab, vpc, subnet):
-    """As Runtime Monitoring does."""
-    ec2, tags = lab.client("ec2"), [{"Key": "GuardDutyManaged", "Value": "true"}]
-
-    def tagged(kind):
-        return {"VpcId": vpc, "TagSpecifications": [{"ResourceType": kind, "Tags": tags}]}
-
-    name = f"GuardDutyManagedSecurityGroup-{vpc}"
-    group = ec2.create_security_group(GroupName=name, Description="GuardDuty", **tagged("security-group"))["GroupId"]
-    service = {"ServiceName": f"com.amazonaws.{REGION}.guardduty-data", "VpcEndpointType": "Interface"}
-    made = ec2.create_vpc_endpoint(SubnetIds=[subnet], SecurityGroupIds=[group], **service, **tagged("vpc-endpoint"))
-    return made["VpcEndpoint"]["VpcEndpointId"], group
 
 
 @covers(leftovers.GuardDutyEndpoint, leftovers.GuardDutyGroup, actions="delete")

@@ -4,11 +4,12 @@ import random
 import re
 
 from tests.soak.sample import each_stack
+from tests.soak.worlds import STACKS
 
 SEEDS = range(6)
 
 
-@each_stack("helm_releases")
+@each_stack("helm_releases", among=STACKS)
 def test_building_a_and_then_b_ends_like_building_b(world, sweep):
     def build(inputs):
         world.begin("build")

@@ -3,6 +3,7 @@
 import re
 
 from tests.soak.sample import Vacuous, each_stack
+from tests.soak.worlds import STACKS
 from tests.soak.worlds.world import differences
 
 REMOVAL = re.compile(r"DELETE|Delete|Terminate|Detach|Revoke|Disassociate|Release|Remove")
@@ -55,7 +56,7 @@ def test_an_edit_to_each_resource_is_named_and_undone(world, sweep):
     sweep(["all at once"], check)
 
 
-@each_stack()
+@each_stack(among=STACKS)
 def test_look_alikes_outlive_an_upgrade_and_a_destroy(world, sweep):
     def check(_):
         ends = {journey: world.undisturbed(journey).essence for journey in ("build", "upgrade", "destroy")}

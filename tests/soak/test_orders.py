@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tests.soak.sample import each_journey
+from tests.soak.worlds import WORLDS
 
 SEEDS = range(10)
 PLUGINS = Path(__file__).with_name("callback_plugins")
@@ -11,7 +12,7 @@ PLUGINS = Path(__file__).with_name("callback_plugins")
 @each_journey(
     ("oci_openshift", "build"),
     ("oci_openshift", "destroy"),
-    among=["oci_openshift", "aws_eks", "ipa", "app_platform", "flux"],
+    among=[name for name in WORLDS if name != "helm_releases"],
 )
 def test_ready_steps_may_be_taken_in_any_order(world, journey, sweep):
     undisturbed, log = world.undisturbed(journey), world.project.directory / "drawn.log"

@@ -13,6 +13,7 @@ from lab.faults import Fault
 from tests.killing import wait_until_ended
 from tests.pausing import Paused
 from tests.soak.sample import each_journey, each_stack
+from tests.soak.worlds import STACKS
 from tests.waiting import until
 
 MEETING_SECONDS = 2
@@ -109,7 +110,7 @@ def test_two_runs_at_once_without_the_lock_leave_no_duplicate(world, sweep):
     sweep(sorted({call.operation for call in undisturbed.writes}), check)
 
 
-@each_stack("helm_releases")
+@each_stack("helm_releases", among=STACKS)
 def test_ctrl_c_ends_a_run_whose_server_does_not_answer(world, sweep):
     undisturbed = world.undisturbed("build")
 

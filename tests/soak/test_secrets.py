@@ -91,7 +91,7 @@ class Job:
         return kept
 
 
-@each_stack("helm_releases")
+@each_stack("helm_releases", among=STACKS)
 def test_no_secret_input_shows_in_a_build_a_rotation_a_failure_or_a_destroy(world, stack, sweep):
     """Each kind of request that carries a marker is first refused, by a server that quotes it."""
     markers, given, quoted = Markers(), set(), set()

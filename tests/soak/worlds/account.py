@@ -12,6 +12,7 @@ from .world import lines_of
 LISTINGS = {
     "ec2": {
         "describe_addresses": "Addresses",
+        "describe_flow_logs": "FlowLogs",
         "describe_instances": "Reservations[].Instances",
         "describe_internet_gateways": "InternetGateways",
         "describe_key_pairs": "KeyPairs",
@@ -24,7 +25,7 @@ LISTINGS = {
         "describe_vpcs": "Vpcs",
     },
     "efs": {"describe_file_systems": "FileSystems", "describe_access_points": "AccessPoints"},
-    "fsx": {"describe_file_systems": "FileSystems"},
+    "fsx": {"describe_file_systems": "FileSystems", "describe_storage_virtual_machines": "StorageVirtualMachines"},
     "rds": {"describe_db_instances": "DBInstances"},
     "secretsmanager": {"list_secrets": "SecretList"},
 }
@@ -35,8 +36,10 @@ GROUP_NUMBER = re.compile(r"(eks-cluster-sg-[\w-]+-)\d+")
 BY_CHANCE = re.compile(
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9A-Fa-f]{16,}|\d+[.-]\d+[.-]\d+[.-]\d+(?![\d/])|(?<=-)[0-9a-f]{8}\b"
 )
+UNCOUNTED = ("snapshot", "backup", "network-interface")
 MADE_UP = re.compile(
     r"^\S+ \S*(Token|MacAddress|RoleId|PolicyId|VersionId|ResourceId|DnsName|Endpoint.Address|\.ARN|ToStages\S*"
+    r"|InstanceProfileId|association(Id|Arn)|DNSName"
     r"|groundwork-(password|setup|entries)|certificateAuthority.data|\.endpoint|VersionNumber|launchTemplate.version):"
 )
 
@@ -53,7 +56,7 @@ def essence(lab):
     resources = list(described(lab))
     keys = keys_by_id(resources)
     text = "\n".join(line for kind, one in resources for line in lines_of(_key(one) or "-", {kind: _plain(one)}))
-    held = [f"- holds: {line}" for line in lab.holdings() if not line.startswith(("snapshot", "network-interface"))]
+    held = [f"- holds: {line}" for line in lab.holdings() if not line.startswith(UNCOUNTED)]
     named = ID.sub(lambda match: keys.get(match[0], "ID"), GROUP_NUMBER.sub(r"\1*", "\n".join([text, *held])))
     return [BY_CHANCE.sub("*", line) for line in named.splitlines() if line and not MADE_UP.match(line)]
 
@@ -67,7 +70,7 @@ def described(lab):
                 state = json.dumps(one.get("State"))
                 if not re.search("deleted|terminated", state) and not one.get("IsDefault") and _is_ours(one):
                     yield inner or outer, one
-    for more in (_templates, _identities, _clusters, _database_groups, _buckets):
+    for more in (_templates, _identities, _clusters, _database_groups, _buckets, _volumes, _log_groups, _events):
         yield from more(lab)
 
 
@@ -119,6 +122,9 @@ def _identities(lab):
         policy = iam.get_policy(PolicyArn=arn)["Policy"]
         version = iam.get_policy_version(PolicyArn=arn, VersionId=policy["DefaultVersionId"])["PolicyVersion"]
         yield "Policy", policy | {"Document": version["Document"]}
+    for name in (one["InstanceProfileName"] for one in iam.list_instance_profiles()["InstanceProfiles"]):
+        profile = iam.get_instance_profile(InstanceProfileName=name)["InstanceProfile"]
+        yield "Profile", profile | {"Roles": [one["RoleName"] for one in profile["Roles"]]}
     for one in iam.list_open_id_connect_providers()["OpenIDConnectProviderList"]:
         yield "Provider", one | iam.get_open_id_connect_provider(OpenIDConnectProviderArn=one["Arn"])
 
@@ -131,6 +137,10 @@ def _clusters(lab):
             yield "NodeGroup", eks.describe_nodegroup(clusterName=name, nodegroupName=group)["nodegroup"]
         for addon in eks.list_addons(clusterName=name)["addons"]:
             yield "Addon", eks.describe_addon(clusterName=name, addonName=addon)["addon"]
+        for one in eks.list_pod_identity_associations(clusterName=name)["associations"]:
+            which = {"clusterName": name, "associationId": one["associationId"]}
+            association = eks.describe_pod_identity_association(**which)["association"]
+            yield "PodIdentity", association
         for arn in eks.list_access_entries(clusterName=name)["accessEntries"]:
             which = {"clusterName": name, "principalArn": arn}
             policies = eks.list_associated_access_policies(**which)["associatedAccessPolicies"]
@@ -158,6 +168,30 @@ def _buckets(lab):
         yield "Bucket", settings
 
 
+def _volumes(lab):
+    fsx = lab.client("fsx")
+    for one in fsx.describe_volumes()["Volumes"]:
+        yield "OntapVolume", one | fsx.list_tags_for_resource(ResourceARN=one["ResourceARN"])
+
+
+def _log_groups(lab):
+    logs = lab.client("logs")
+    for one in logs.describe_log_groups()["logGroups"]:
+        kept = {name: one.get(name) for name in ("logGroupName", "retentionInDays", "kmsKeyId")}
+        yield "LogGroup", kept | logs.list_tags_log_group(logGroupName=one["logGroupName"])
+
+
+def _events(lab):
+    sqs, events, held = lab.client("sqs"), lab.client("events"), [line.split()[:2] for line in lab.holdings()]
+    for url in (sqs.get_queue_url(QueueName=name)["QueueUrl"] for kind, name in held if kind == "queue"):
+        settings = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["All"])["Attributes"]
+        kept = {name: value for name, value in settings.items() if not name.endswith("Timestamp")}
+        yield "Queue", kept | {"Url": url} | sqs.list_queue_tags(QueueUrl=url)
+    for one in (events.describe_rule(Name=name) for kind, name in held if kind == "event-rule"):
+        targets = events.list_targets_by_rule(Rule=one["Name"])
+        yield "EventRule", one | targets | events.list_tags_for_resource(ResourceARN=one["Arn"])
+
+
 def retag(lab, name, value):
     """Give this tag another value wherever it is."""
     listed = [{"Key": name, "Value": value}]
@@ -169,16 +203,23 @@ def retag(lab, name, value):
         "Role": lambda one: iam.tag_role(RoleName=one["RoleName"], Tags=listed),
         "Policy": lambda one: iam.tag_policy(PolicyArn=one["Arn"], Tags=listed),
         "Provider": lambda one: iam.tag_open_id_connect_provider(OpenIDConnectProviderArn=one["Arn"], Tags=listed),
+        "Profile": lambda one: iam.tag_instance_profile(InstanceProfileName=one["InstanceProfileName"], Tags=listed),
+        "LogGroup": lambda one: lab.client("logs").tag_log_group(logGroupName=one["logGroupName"], tags={name: value}),
+        "Queue": lambda one: lab.client("sqs").tag_queue(QueueUrl=one["Url"], Tags={name: value}),
+        "EventRule": lambda one: lab.client("events").tag_resource(ResourceARN=one["Arn"], Tags=listed),
         "Bucket": lambda one: lab.client("s3").put_bucket_tagging(
             Bucket=one["Name"], Tagging={"TagSet": [tag for tag in one["TagSet"] if tag["Key"] != name] + listed}
         ),
     }
     in_eks = {"Cluster": "arn", "NodeGroup": "nodegroupArn", "Addon": "addonArn", "Entry": "accessEntryArn"}
+    in_eks["PodIdentity"] = "associationArn"
     in_rds = {"DBInstances": "DBInstance", "SubnetGroup": "DBSubnetGroup", "ParameterGroup": "DBParameterGroup"}
     for kind, one in list(described(lab)):
         if name not in tags_of(one):
             continue
-        if kind in calls:
+        if "ResourceARN" in one:
+            lab.client("fsx").tag_resource(ResourceARN=one["ResourceARN"], Tags=listed)
+        elif kind in calls:
             calls[kind](one)
         elif kind in in_eks:
             lab.client("eks").tag_resource(resourceArn=one[in_eks[kind]], tags={name: value})

@@ -63,6 +63,9 @@ class AwsEks(World):
     def faults(self):
         return [self.lab.faults, self._in_cluster]
 
+    def skip(self, seconds):
+        self.lab.skip(seconds)
+
     def save(self):
         return self.lab.snapshot()
 

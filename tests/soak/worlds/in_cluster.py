@@ -33,6 +33,9 @@ class InCluster(World):
     def leases(self):
         return self.kube.leases()
 
+    def skip(self, seconds):
+        self.front.skip(seconds)
+
     def save(self):
         return self.kube.snapshot()
 

@@ -47,6 +47,9 @@ class OciOpenShift(World):
     def faults(self):
         return [self.lab.cloud.faults]
 
+    def skip(self, seconds):
+        self.lab.skip(seconds)
+
     def save(self):
         saved = Store(Settings())
         saved.copy_from(self.lab.cloud.store)
