@@ -67,13 +67,13 @@ class _Kube:
 
 class _Ipa:
     def __init__(self, directory: Path, stack: contextlib.ExitStack) -> None:
-        self._vault = stack.enter_context(VaultLab(directory / "vault"))
-        self._git = stack.enter_context(GitLab(directory / "git"))
-        self.env = self._vault.env | self._git.env
+        self.vault = stack.enter_context(VaultLab(directory / "vault"))
+        self.git = stack.enter_context(GitLab(directory / "git"))
+        self.env = self.vault.env | self.git.env
 
     def join(self, kube: _Kube, stack: contextlib.ExitStack) -> None:
-        self._vault.seed("tour", kube.charts.username, kube.charts.password)
-        repositories = dict.fromkeys((self._git.ssh_url, self._git.https_url), self._git.path)
+        self.vault.seed("tour", kube.charts.username, kube.charts.password)
+        repositories = dict.fromkeys((self.git.ssh_url, self.git.https_url), self.git.path)
         stack.enter_context(ArgoCd(kube.cluster, repositories))
 
 

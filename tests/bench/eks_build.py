@@ -1,13 +1,14 @@
 """A build and a destroy of the EKS stack, beside their critical paths and OpenTofu."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import NamedTuple
 
 from lab.aws import REAL_TIMES, AwsLab
 from lab.kube.private import PrivateNetwork
-from tests.bench.eks import census, our_project, site, tofu_plan
+from tests.bench.eks import census, our_project, prepare, site, tofu_plan
 from tests.bench.measure import LATENCY, Side
 from tests.bench.slow import Figures, against, race, scaled_verdict, timeline
 from tests.eks import EksProject
@@ -30,17 +31,6 @@ EFS_GOING = {"mount_target_delete": ["instance_delete"]}
 # Pods may write to the volume until their nodes are gone. A storage VM takes as long to delete as to create.
 ONTAP_GOING = {"fsx_volume_delete": ["node_group_delete", "instance_delete"], "svm": ["fsx_volume_delete"]}
 ONTAP_GOING["fsx_delete"] = ["svm"]
-
-ONTAP_INPUTS = {
-    "storage_type_backend": "ontap",
-    "aws_fsx_ontap_deployment_type": "MULTI_AZ_1",
-    "subnets": {
-        "private": ["192.168.0.0/18", "192.168.64.0/18"],
-        "public": ["192.168.129.0/25", "192.168.129.128/25"],
-        "database": ["192.168.128.0/25", "192.168.128.128/25"],
-        "control_plane": ["192.168.130.0/28", "192.168.130.16/28"],
-    },
-}
 
 # The requests that start something slow: its row, and its key in REAL_TIMES.
 CREATES = {
@@ -101,8 +91,8 @@ def judged(
     return against(work, least, MAX_RATIO_OF_VARIANTS if is_variant else MAX_RATIOS[work], *both)
 
 
-def tofu(plan: Side, command: str, *arguments: str) -> Side:
-    return replace(plan, name=f"tofu {command}", argv=[plan.argv[0], command, "-auto-approve", *arguments])
+def tofu(plan: Side, command: str) -> Side:
+    return replace(plan, name=f"tofu {command}", argv=[plan.argv[0], command, "-auto-approve"])
 
 
 def overlaps(project: EksProject, began: float, scale: float, ontap: bool) -> dict[str, bool]:
@@ -126,34 +116,53 @@ def make_private(project: EksProject, stack: ExitStack) -> None:
     project.hosts["cluster"]["groundwork_kube_proxy"] = "jump"
 
 
-def build_and_destroy(scale: float, ontap: bool, tunnel: bool) -> bool:
-    """Prints the tables, and returns whether the goals hold."""
-    storage = "ONTAP (groundwork in two zones, the peer's in one)" if ontap else "EFS"
-    storage += " and a private API behind the jump host" if tunnel else ""
-    print(f"EKS with {storage}, {scale:g} x real provisioning times and {LATENCY * 1000:.0f} ms a request")
-    with ExitStack() as stack:
-        project = our_project(stack)
-        project.set(**ONTAP_INPUTS if ontap else {})
-        if tunnel:
-            make_private(project, stack)
-        labs = project.lab, stack.enter_context(AwsLab(project.directory.parent / "their-lab", api_servers=False))
-        plan, backend = tofu_plan(labs[1], project, {}), ["-var=storage_type_backend=ontap"] if ontap else []
-        for lab in labs:
-            lab.configure(time_scale=scale, latency=LATENCY)
+def pair(stack: ExitStack, ontap: bool, tunnel: bool) -> tuple[EksProject, AwsLab, Side]:
+    """Ours, and the peer's lab and plan."""
+    project = our_project(stack)
+    project.set(storage_type_backend="ontap" if ontap else None)
+    if tunnel:
+        make_private(project, stack)
+    lab = stack.enter_context(AwsLab(project.directory.parent / "their-lab", api_servers=False))
+    plan = tofu_plan(lab, project, {})
+    return project, lab, replace(plan, env=plan.env | {"TF_VAR_storage_type_backend": "ontap" if ontap else "efs"})
 
+
+def announce(work: str, scale: float, ontap: bool, tunnel: bool, *labs: AwsLab) -> None:
+    storage = ("ONTAP" if ontap else "EFS") + (" and a private API behind the jump host" if tunnel else "")
+    print(f"An EKS {work} with {storage}, {scale:g} x real provisioning times and {LATENCY * 1000:.0f} ms a request")
+    for lab in labs:
+        lab.configure(time_scale=scale, latency=LATENCY)
+
+
+def build(scale: float, ontap: bool, tunnel: bool) -> bool:
+    """Prints the tables, and returns whether the goals hold."""
+    with ExitStack() as stack:
+        project, their_lab, plan = pair(stack, ontap, tunnel)
+        announce("build", scale, ontap, tunnel, project.lab, their_lab)
         began = time.time()
-        both = race(site(project), tofu(plan, "apply", *backend), scale)
-        assert ontap or tunnel or census(labs[0]) == census(labs[1]), "the two made different things"
+        both = race(site(project), tofu(plan, "apply"), scale)
+        assert ontap or tunnel or census(project.lab) == census(their_lab), "the two made different things"
         timeline(project)
         goals = overlaps(project, began, scale, ontap)
-        goals |= judged("build", NEEDS | (WITH_ONTAP if ontap else WITH_EFS), both, scale, ontap or tunnel)
+    goals |= judged("build", NEEDS | (WITH_ONTAP if ontap else WITH_EFS), both, scale, ontap or tunnel)
+    return scaled_verdict(goals, scale)
 
-        destroy = replace(site(project), name="destroy.yml")
-        destroy.argv = project.command(
-            "destroy.yml", confirm_destroy="cluster", allow_delete="storage/ontap/shared/volume"
-        )
-        both = race(destroy, tofu(plan, "destroy", *backend), scale)
-        assert not (left := [one for lab in labs for one in lab.holdings() if "final-" not in one]) or ontap, left
+
+def destroy(scale: float, ontap: bool, tunnel: bool) -> bool:
+    """The same. What it destroys is built with no provisioning times."""
+    with ExitStack() as stack:
+        project, their_lab, plan = pair(stack, ontap, tunnel)
+        if ontap:
+            # As ours, it lets the nodes go before the volume that they write to. In a timed build that would slow it.
+            module, nodes_need = plan.cwd / "cluster.tf", "aws_vpc_endpoint.all]"
+            module.write_text(module.read_text().replace(nodes_need, f"aws_fsx_ontap_volume.shared, {nodes_need}"))
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(prepare, (site(project), tofu(plan, "apply"))))
+        announce("destroy", scale, ontap, tunnel, project.lab, their_lab)
+        argv = project.command("destroy.yml", confirm_destroy="cluster", allow_delete="storage/ontap/shared/volume")
+        both = race(replace(site(project), name="destroy.yml", argv=argv), tofu(plan, "destroy"), scale)
+        left = [one for lab in (project.lab, their_lab) for one in lab.holdings() if "final-" not in one]
+        assert ontap or not left, left
         timeline(project)
-        goals |= judged("destroy", GOING | (ONTAP_GOING if ontap else EFS_GOING), both, scale, ontap or tunnel)
+    goals = judged("destroy", GOING | (ONTAP_GOING if ontap else EFS_GOING), both, scale, ontap or tunnel)
     return scaled_verdict(goals, scale)

@@ -16,7 +16,8 @@ from tests.playbooks import IMAGE_URI, Project
 MAX_RATIO, MAX_RATIO_WITH_IMAGE = 1.012, 1.05
 MAX_SHARE_WITH_IMAGE = 0.75
 MODULE_SLEEP_SECONDS = 180
-SHAPE = "VM.Standard.E4.Flex"
+# The module's default, and ours.
+SHAPES = ("VM.Standard.E4.Flex", "VM.Standard.E5.Flex")
 
 # By the keys of REAL_TIMES. The two of `iam` are the tag namespace and its tag, which the network carries.
 IMPORT_PATH = ["image", "instance_pool"]
@@ -28,7 +29,8 @@ def plant_image(lab: OciLab) -> str:
     source = {"sourceType": "objectStorageUri", "sourceUri": IMAGE_URI}
     body = {"compartmentId": COMPARTMENT, "displayName": "existing", "imageSourceDetails": source}
     image = lab.call("POST", "/20160918/images", body)["id"]
-    lab.call("PUT", f"/20160918/images/{image}/shapes/{SHAPE}", {})
+    for shape in SHAPES:
+        lab.call("PUT", f"/20160918/images/{image}/shapes/{shape}", {})
     return image
 
 

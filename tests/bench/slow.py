@@ -42,11 +42,12 @@ def measure(side: Side, after: float = 0) -> Figures:
 
 
 def _peak_megabytes(top: psutil.Process) -> float:
-    peak = 0
+    peak, started = 0, time.monotonic()
     while top.is_running():
         with suppress(psutil.Error):
             peak = max(peak, sum(one.memory_full_info().pss for one in [top, *top.children(recursive=True)]))
-        time.sleep(1)
+        # Sampling takes CPU, so a long run is sampled less often.
+        time.sleep(min(max((time.monotonic() - started) / 20, 0.1), 1))
     return peak / 1e6
 
 

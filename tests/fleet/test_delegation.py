@@ -1,56 +1,20 @@
 """A module on another host, over SSH, with that host's Python and credentials."""
 
-import asyncio
 import re
-import threading
-from subprocess import PIPE
 
-import asyncssh
 import pytest
 import yaml
 
 from lab.oci import COMPARTMENT
 from tests.integration.tenancy import get
 from tests.playbooks import OLDEST
+from tests.ssh_host import ssh_host
 
 
 @pytest.fixture
 def bastion(lab, tmp_path):
-    """Its variables for an inventory. Only its shell has the lab's address and credentials."""
-    key, host_key = (asyncssh.generate_private_key("ssh-ed25519") for _ in range(2))
-    (tmp_path / "key").touch(0o600)
-    key.write_private_key(tmp_path / "key")
-
-    async def shell(client):
-        env = lab.env | {"PATH": "/usr/bin:/bin", "HOME": str(tmp_path)}
-        process = await asyncio.create_subprocess_shell(client.command, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE)
-        out, errors = await process.communicate(await client.stdin.read())
-        client.stdout.write(out)
-        client.stderr.write(errors)
-        client.exit(process.returncode)
-
-    async def listen():
-        allowed = asyncssh.import_authorized_keys(key.export_public_key().decode())
-        options = {"server_host_keys": [host_key], "authorized_client_keys": allowed, "process_factory": shell}
-        return await asyncssh.listen("127.0.0.1", 0, encoding=None, gss_host=None, **options)
-
-    loop = asyncio.new_event_loop()
-    server = loop.run_until_complete(listen())
-    thread = threading.Thread(target=loop.run_forever, daemon=True)
-    thread.start()
-    (tmp_path / "known").write_bytes(f"[127.0.0.1]:{server.get_port()} ".encode() + host_key.export_public_key())
-    yield {
-        "ansible_host": "127.0.0.1",
-        "ansible_port": server.get_port(),
-        "ansible_ssh_private_key_file": str(tmp_path / "key"),
-        "ansible_ssh_args": f"-F none -o UserKnownHostsFile={tmp_path / 'known'}",
-        "ansible_pipelining": True,
-        "ansible_python_interpreter": str(OLDEST / "python"),
-    }
-    loop.call_soon_threadsafe(server.close)
-    loop.call_soon_threadsafe(loop.stop)
-    thread.join()
-    loop.close()
+    with ssh_host(lab, tmp_path) as variables:
+        yield variables
 
 
 def test_a_module_runs_on_a_host_with_its_own_python(project, lab, bastion):
