@@ -1,7 +1,8 @@
 .PHONY: test-iam
 
-# Every test whose requests the evaluator judges. `make test` runs those that are not exhaustive.
-IAM_TESTS := tests/iam tests/kinds tests/integration/aws tests/integration/ipa tests/migration/test_eks.py
+# The widest builds, changes, upgrades and destroys. `make test` and `make test-all` have the evaluator judge the others too.
+IAM_TESTS := tests/iam tests/integration/ipa/test_on_aws.py $(addprefix tests/integration/aws/test_, \
+	hardened.py many_changes.py variants.py day_two.py::test_an_upgrade_goes_in_order_and_resumes)
 
 test-iam: setup
 	$(IN_ENV) pytest --quiet --numprocesses $(WORKERS) --dist worksteal $(IAM_TESTS) $(ARGS)
