@@ -8,3 +8,4 @@ bugfixes:
   - A variable with a typo in its stack's prefix is refused with the name that was meant. The run crashed, or ignored a short name such as ``fulx_patches``.
   - A plan for a host that was built is refused if ``groundwork_kubeconfig`` names no file. It was a plan to build everything anew.
   - helm_releases, kube_objects - an entry of ``ready`` whose value is empty is refused before the first write. It crashed the wait.
+  - aws_eks - a misspelt key at any depth of a Karpenter pool or class is refused before the first write.

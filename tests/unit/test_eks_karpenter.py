@@ -119,6 +119,11 @@ def test_numbers_and_text_are_taken_as_people_type_them():
             {"karpenter_node_pools": {"a": {"template": {"spec": {"nodeClassRef": {"name": "b"}}}}}},
             "has the node class b",
         ),
+        ({"karpenter_node_pools": {"a": {"disruption": {"consolidateAtfer": "5m"}}}}, "Did you mean consolidateAfter?"),
+        (
+            {"karpenter_node_classes": {"a": {"blockDeviceMappings": [{"ebs": {"kmsKeyId": "b"}}]}}},
+            "[a].blockDeviceMappings.ebs.kmsKeyId is not known",
+        ),
         ({"karpenter_node_classes": {"a": {"role": "b", "instanceProfile": "c"}}}, "both role and instanceProfile"),
         ({"karpenter_node_classes": {"a": {"role": "arn:aws:iam::1:role/*"}}}, "a role's name"),
         ({"karpenter_node_classes": {"a": {"amiFamily": "Bottlerocket"}}}, "needs amiSelectorTerms"),

@@ -20,15 +20,39 @@ from .settings import Settings
 _CHART = CHARTS["karpenter"]
 # By the minor of Kubernetes, the oldest Karpenter that supports it. No version up to the chart's supports a later one.
 _OLDEST = {31: (1, 1), 32: (1, 2), 33: (1, 5), 34: (1, 6), 35: (1, 9), 36: (1, 13)}
-# The fields of that chart's CRDs. A first plan has no server to ask.
-POOL_FIELDS = "disruption limits replicas template weight"
-NODE_FIELDS = "expireAfter nodeClassRef requirements startupTaints taints terminationGracePeriod"
-CLASS_FIELDS = (
-    "amiFamily amiSelectorTerms associatePublicIPAddress blockDeviceMappings capacityReservationSelectorTerms"
+# The fields of that chart's CRDs, by the path of their mapping. A first plan has no server to ask.
+POOL_FIELDS = {
+    "": "disruption limits replicas template weight",
+    ".disruption": "budgets consolidateAfter consolidationPolicy",
+    ".disruption.budgets": "duration nodes reasons schedule",
+    ".template": "metadata spec",
+    ".template.metadata": "annotations labels",
+    ".template.spec": "expireAfter nodeClassRef requirements startupTaints taints terminationGracePeriod",
+    ".template.spec.nodeClassRef": "group kind name",
+    ".template.spec.requirements": "key minValues operator values",
+    ".template.spec.startupTaints": "effect key timeAdded value",
+    ".template.spec.taints": "effect key timeAdded value",
+}
+CLASS_FIELDS = {
+    "": "amiFamily amiSelectorTerms associatePublicIPAddress blockDeviceMappings capacityReservationSelectorTerms"
     " connectionTracking context cpuOptions detailedMonitoring instanceProfile instanceStorePolicy ipPrefixCount"
     " kubelet metadataOptions networkInterfaces placementGroupSelector role securityGroupSelectorTerms"
-    " subnetSelectorTerms tags userData"
-)
+    " subnetSelectorTerms tags userData",
+    ".amiSelectorTerms": "alias id name owner ssmParameter tags",
+    ".blockDeviceMappings": "deviceName ebs rootVolume",
+    ".blockDeviceMappings.ebs": "deleteOnTermination encrypted iops kmsKeyID snapshotID throughput"
+    " volumeInitializationRate volumeSize volumeType",
+    ".capacityReservationSelectorTerms": "id instanceMatchCriteria ownerID tags",
+    ".connectionTracking": "tcpEstablishedTimeout udpStreamTimeout udpTimeout",
+    ".cpuOptions": "nestedVirtualization",
+    ".kubelet": "clusterDNS cpuCFSQuota evictionHard evictionMaxPodGracePeriod evictionSoft evictionSoftGracePeriod"
+    " imageGCHighThresholdPercent imageGCLowThresholdPercent kubeReserved maxPods podsPerCore systemReserved",
+    ".metadataOptions": "httpEndpoint httpProtocolIPv6 httpPutResponseHopLimit httpTokens",
+    ".networkInterfaces": "deviceIndex interfaceType networkCardIndex",
+    ".placementGroupSelector": "id name",
+    ".securityGroupSelectorTerms": "id name tags",
+    ".subnetSelectorTerms": "id tags",
+}
 _ENDPOINTS = ("ec2", "ecr.api", "ecr.dkr", "eks", "s3", "sqs", "ssm", "sts")
 
 
@@ -57,8 +81,6 @@ def problems(settings: Settings) -> Iterator[str]:
     for name, spec in settings.karpenter_node_pools.items():
         where = f"karpenter_node_pools[{name}]"
         yield from _strangers(settings, where, spec, POOL_FIELDS)
-        yield from _strangers(settings, f"{where}.template", spec.get("template", {}), "metadata spec")
-        yield from _strangers(settings, f"{where}.template.spec", spec.get("template", {}).get("spec", {}), NODE_FIELDS)
         if class_of(spec) not in settings.node_classes:
             yield f"{where} has the node class {class_of(spec)}, which is not in karpenter_node_classes"
     for name, spec in settings.karpenter_node_classes.items():
@@ -66,10 +88,16 @@ def problems(settings: Settings) -> Iterator[str]:
         yield from (f"karpenter_node_classes[{name}] {problem}" for problem in _of_a_class(settings, spec))
 
 
-def _strangers(settings: Settings, where: str, spec: Json, fields: str) -> Iterator[str]:
-    for key in [] if _override(settings).get("version") else sorted(spec.keys() - set(fields.split())):
-        hint = "".join(f". Did you mean {one}?" for one in get_close_matches(key, fields.split(), 1))
-        yield f"{where}.{key} is not known to Karpenter {_CHART.version}{hint}"
+def _strangers(settings: Settings, where: str, spec: object, fields: dict[str, str], path: str = "") -> Iterator[str]:
+    if path not in fields or _override(settings).get("version"):
+        return
+    for one in spec if isinstance(spec, list) else [spec]:
+        for key, value in one.items() if isinstance(one, dict) else ():
+            if key in (known := fields[path].split()):
+                yield from _strangers(settings, where, value, fields, f"{path}.{key}")
+            else:
+                hint = "".join(f". Did you mean {meant}?" for meant in get_close_matches(key, known, 1))
+                yield f"{where}{path}.{key} is not known to Karpenter {_CHART.version}{hint}"
 
 
 def _of_a_class(settings: Settings, spec: Json) -> Iterator[str]:

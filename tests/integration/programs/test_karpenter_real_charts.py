@@ -24,14 +24,17 @@ def definitions():
     return {one["spec"]["names"]["kind"]: one for one in found}
 
 
+def fields_of(schema, path=""):
+    if properties := schema.get("items", schema).get("properties"):
+        yield path, " ".join(sorted(properties))
+        for name, inner in properties.items():
+            yield from fields_of(inner, f"{path}.{name}")
+
+
 def test_the_known_fields_are_those_of_the_crds(definitions):
-    pool, node_class = (
-        definitions[kind]["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]
-        for kind in ("NodePool", "EC2NodeClass")
-    )
-    assert karpenter_checks.POOL_FIELDS.split() == sorted(pool)
-    assert karpenter_checks.NODE_FIELDS.split() == sorted(pool["template"]["properties"]["spec"]["properties"])
-    assert karpenter_checks.CLASS_FIELDS.split() == sorted(node_class)
+    for kind, known in (("NodePool", karpenter_checks.POOL_FIELDS), ("EC2NodeClass", karpenter_checks.CLASS_FIELDS)):
+        spec = definitions[kind]["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+        assert dict(fields_of(spec)) == known
 
 
 def test_the_controller_has_the_label_by_which_it_is_found():
