@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from ..reconcile.model import Consequence, Impact
 from .catalog import annotations_of, title
@@ -17,6 +18,16 @@ _SERVING = (
     *("Certificate", "ClusterIssuer", "Issuer", "StorageClass", "RoleBinding", "ClusterRoleBinding"),
 )
 _GUARDING = ("NetworkPolicy", "AuthorizationPolicy", "PeerAuthentication", "PodDisruptionBudget", "ResourceQuota")
+# Where an object lists what it serves.
+_FOR_WHOM = {
+    "Ingress": ("spec.rules.host", "host names"),
+    "Gateway": ("spec.servers.hosts", "host names"),
+    "HTTPRoute": ("spec.hostnames", "host names"),
+    "VirtualService": ("spec.hosts", "host names"),
+    "Certificate": ("spec.dnsNames", "host names"),
+    "RoleBinding": ("subjects.name", "subjects"),
+    "ClusterRoleBinding": ("subjects.name", "subjects"),
+}
 POD_TEMPLATE = ("spec", "template")
 _RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
 # How the clouds' annotations ask for an internal load balancer, as NAME=VALUE.
@@ -44,7 +55,22 @@ def lessening(before: Object, after: Object | None) -> list[Consequence]:
     old, new = (value_at(one, ("spec", "replicas")) for one in (before, after))
     if before["kind"] in WORKLOADS and old != 0 == new:
         return [Consequence(Impact.OUTAGE, f"stops all pods of {title(before)}")]
+    if before["kind"] in _FOR_WHOM:
+        path, noun = _FOR_WHOM[before["kind"]]
+        # Only counted, since a release's values may be secret.
+        had, kept = (set(_texts_at(one, path.split("."))) for one in (before, after))
+        if had - kept:
+            return [Consequence(Impact.OUTAGE, f"takes {len(had - kept)} of {len(had)} {noun} off {title(before)}")]
     return []
+
+
+def _texts_at(value: object, path: list[str]) -> Iterator[str]:
+    if isinstance(value, list):
+        yield from (text for item in value for text in _texts_at(item, path))
+    elif isinstance(value, dict) and path:
+        yield from _texts_at(value.get(path[0]), path[1:])
+    elif isinstance(value, str):
+        yield value
 
 
 def exposure(before: Object | None, after: Object) -> list[Consequence]:

@@ -165,6 +165,21 @@ def test_a_plan_tells_what_stops_serving(cluster):
     ]
 
 
+def test_so_does_one_of_objects_that_go_or_lose_a_host_name(cluster):
+    def objects(kind, **spec):
+        metadata = {"name": "web", "namespace": "default"}
+        return [{"apiVersion": "networking.k8s.io/v1", "kind": kind, "metadata": metadata, "spec": spec}]
+
+    def ingress(*hosts):
+        return objects("Ingress", rules=[{"host": host} for host in hosts])
+
+    call(kube_objects, cluster, objects=ingress("a.test", "b.test") + objects("NetworkPolicy", podSelector={}))
+    assert sorted(consequences(call(kube_objects, cluster, objects=ingress("b.test", "c.test"), phase="plan"))) == [
+        ("outage", "takes 1 of 2 host names off Ingress/web"),
+        ("protection", "removes NetworkPolicy/web"),
+    ]
+
+
 @pytest.mark.parametrize("empty", [None, ""])
 def test_a_condition_that_names_nothing_is_refused(cluster, empty):
     assert "names nothing to wait for" in install(cluster, release("web", "tiny", ready=[{"crd": empty}]))["msg"]

@@ -88,6 +88,8 @@ def _of_setting(name, old, new):
         yield f"changes {change}", {"exposure"} if new == "LoadBalancer" else STOPS
     if name in ("size", "desired") and type(new) is int and new < old:
         yield f"removes nodes, {change}", {"nodes"}
+    if re.search(r"\.(hosts|dnsNames)\.\d+$|^subjects\.\d+\.name$", name) and old:
+        yield f"stops serving, {change}", STOPS
     if name == "spec.replicas" and new == 0:
         yield f"stops pods, {change}", STOPS
 
