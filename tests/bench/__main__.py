@@ -10,7 +10,7 @@ DEFAULT = ["oci", "eks", "helm", "demo", "eks-build", "eks-destroy"]
 benchmarks = {
     "oci": lambda: oci.nothing_to_do(options.rounds),
     "eks": lambda: eks.nothing_to_do(options.rounds),
-    "helm": lambda: helm.compare(options.rounds),
+    "helm": lambda: helm.compare(options.rounds, with_loop=not options.no_loop),
     "demo": lambda: interfaces.every(options.only, options.sizes, options.rounds),
     "oci-build": lambda: oci_build.build(options.scale, existing_image=False),
     "oci-image": lambda: oci_build.build(options.scale, existing_image=True),
@@ -30,6 +30,7 @@ parser.add_argument("--sizes", nargs="+", type=int, default=interfaces.SIZES, he
 parser.add_argument("--scale", type=float, default=1, help="multiplies the provisioning times of the builds")
 parser.add_argument("--ontap", action="store_true", help="eks-build or eks-destroy with ONTAP")
 parser.add_argument("--tunnel", action="store_true", help="the same with a private API, reached over the jump host")
+parser.add_argument("--no-loop", action="store_true", help="helm without the slow loop of kubernetes.core.helm")
 options = parser.parse_args()
 if options.scale <= 0:
     parser.error("--scale must be above 0")
