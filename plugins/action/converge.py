@@ -49,6 +49,7 @@ class ActionModule(ControllerAction):
         journal = Journal({name: native(inputs.variables.get(name)) for name in ("awx_user_name", "awx_job_id")})
         # In a check, what the playbook's earlier roles and tasks would make is not there.
         runtime = replace(self.runtime(), follows_changes=inputs.check_mode and planned_changes(self.host).exists())
+        runtime = replace(runtime, needs_seals=inputs.check_mode or bool(inputs.approval.plan))
         run, has_succeeded = Run(inputs, runtime, journal, self.say), False
         try:
             run.converge(lambda plan: self._show_plan(plan, inputs, run))

@@ -71,6 +71,8 @@ class Runtime:
     follows_changes: bool = True
     # Whether `exit_if_abandoned` also raises once the run has lost a lease.
     is_leased: bool = False
+    # Whether a plan may be saved, or held to a saved one. Only then does it need its seals, which are slow on purpose.
+    needs_seals: bool = True
 
     def only_plans(self, params: Params) -> bool:
         """Whether the call writes nothing."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -19,15 +20,18 @@ from .desired import DesiredReleases
 from .diagnosis import diagnose, pods_ready
 from .drift import with_live_values
 from .dry_runs import Ahead, DryRuns
+from .hooks import due
 from .kept import Keeper
 from .manifests import identity, write_chart
 from .masking import Masking
 from .object_plan import ObjectPlan
 from .options import Spec
 from .planner import Planner, ReleasePlan
-from .records import UNFINISHED, Record, history, recent
+from .records import UNFINISHED, Record, added_since, history, latest_of, recent
 from .render import Job, Render
 from .writes import Write
+
+_NAME_IS_TAKEN = re.compile("cannot re-?use a name that is still in use")
 
 
 class Actions:
@@ -59,18 +63,19 @@ class Actions:
         self.begun.add(spec.key)
         repairs.repair(spec, drifts, dry_runs)
 
-    def upgrade(self, spec: Spec, labels: dict[str, str], entry: Entry) -> None:
+    def upgrade(self, spec: Spec, labels: dict[str, str], entry: Entry) -> Record:
+        """Or install. Returns the new revision."""
         before = history(self._cluster, spec.key)
         tries = iter([before])
 
-        def attempt() -> None:
+        def attempt() -> Record:
             # After an interruption, what is left to do is worked out again.
             if (records := next(tries, None)) is not None:
                 return self._upgrade_once(spec, records, labels, entry)
             return self._upgrade_once(spec, history(self._cluster, spec.key), labels, entry | {"provisional": True})
 
         try:
-            self._helm.persisting(attempt)
+            return self._helm.persisting(attempt)
         except HelmFailed as error:
             after = history(self._cluster, spec.key)
             if not after or (before and after[-1].revision == before[-1].revision):
@@ -81,7 +86,7 @@ class Actions:
                 lines.append(self._undo(spec, before, after))
             raise HelmFailed(bulleted(str(error), lines)) from None
 
-    def _upgrade_once(self, spec: Spec, before: list[Record], labels: dict[str, str], entry: Entry) -> None:
+    def _upgrade_once(self, spec: Spec, before: list[Record], labels: dict[str, str], entry: Entry) -> Record:
         revisions = recent(self._cluster, before)
         self._mend_apis(revisions)
         job, renderer = self._desired.job(spec, revisions), self._desired.renderer
@@ -91,7 +96,8 @@ class Actions:
             render = renderer.afresh(job)
         self._masking.seen[spec.key] += render.everything
         # Helm itself refuses to install over other people's objects, unless they are hooks.
-        is_plain = not (revisions or render.hooks or entry["provisional"] or self._cluster.params["adopt"])
+        hooks = due(render.hooks, "install")
+        is_plain = not (revisions or hooks or entry["provisional"] or self._cluster.params["adopt"])
         is_as_planned = all(one["action"] == "create" for one in entry["objects"]) and render.was_planned
         if is_plain and is_as_planned:
             self.begun.add(spec.key)
@@ -140,30 +146,34 @@ class Actions:
         before: list[Record],
         labels: dict[str, str],
         around: AroundHelm,
-    ) -> None:
+    ) -> Record:
         spec, given = job.spec, job.spec.given
         texts = map(render.manifest.text_of, objects)
         chart = write_chart(self._cluster.folder, job.files, job.chart.version, texts, render.notes)
         switches = {self._helm.wait_flag: given["wait"], "--wait-for-jobs": given["wait_for_jobs"]}
         switches["--take-ownership"] = self._cluster.params["adopt"]
-        flags = ["--install", "--reset-values", *(flag for flag, on in switches.items() if on), *self._helm.apply_flags]
+        flags = [*(flag for flag, on in switches.items() if on), *self._helm.apply_flags]
         flags += [self._helm.values_file(job.values), "--labels=" + ",".join(map("=".join, labels.items()))]
-        flags += [f"--history-max={given['max_history']}", "--disable-openapi-validation"]
-        known = [record.revision for record in before]
+        flags += ["--disable-openapi-validation"]
+        flags += ["--install", "--reset-values", f"--history-max={given['max_history']}"] if before else []
         try:
             self._write("upgrade" if before else "install", spec, objects, chart, *flags)
         except HelmFailed as error:
-            own = [record for record in history(self._cluster, spec.key) if record.revision not in known]
+            if _NAME_IS_TAKEN.search(str(error)):
+                # So it is not this run's to undo.
+                raise GroundworkError("somebody else has just installed it. Run again to make a new plan") from None
+            own = added_since(self._cluster, spec.key, before)
             # Otherwise a pending one is another Helm's.
             _close([one for one in own if isinstance(error, HelmInterrupted) or not one.is_pending], render)
             raise
-        own = [record for record in history(self._cluster, spec.key) if record.revision not in known]
+        own = added_since(self._cluster, spec.key, before)
         # Helm only warns if it could not write that it is done.
         if any(record.is_pending for record in own):
             _close(own, render)
             raise HelmInterrupted("Helm could not record the release as deployed")
         around.finish()
         _close(own, render)
+        return own[-1] if own else latest_of(self._cluster, spec.key)
 
     def _write(self, verb: str, spec: Spec, objects: list[Object], *arguments: str) -> None:
         seen = partial(pods_ready, self._catalog, objects, spec.namespace)

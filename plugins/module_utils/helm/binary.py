@@ -124,10 +124,9 @@ class Helm:
             return waits > 2 and waits > 2 + 3 * hooks(key, partial(self._count_hooks, key))
 
         flags = f"--namespace={namespace}", f"--timeout={timeout}s"
-        command = "upgrade" if verb == "install" else verb
         try:
             kubeconfig = str(self._cluster.kubeconfig_for_writes)
-            self._run((command, name, *arguments, *flags), f"{verb} {key}", is_overdue, seen, KUBECONFIG=kubeconfig)
+            self._run((verb, name, *arguments, *flags), f"{verb} {key}", is_overdue, seen, KUBECONFIG=kubeconfig)
         except TimedOut as error:
             # It may have written, so what follows any failure must follow this one.
             raise HelmFailed(str(error)) from None
@@ -192,6 +191,7 @@ class Helm:
             text = done.stderr.decode(errors="replace")
             # Log lines come first, and may quote whole objects.
             error = text[max(text.rfind("\nError: "), 0) :].strip().removeprefix("Error: ")
+            error = error.removeprefix("INSTALLATION FAILED: ")
             if arguments[0] == "repo":
                 # Why an index could not be read is on the standard output.
                 error = " ".join(re.findall(r"^\t(.+)", output, re.MULTILINE)) or error

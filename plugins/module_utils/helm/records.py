@@ -28,6 +28,7 @@ HIDES = "groundwork-hides"
 PATCHES = "groundwork-patches"
 # While work remains after Helm's, or its manifest has live values: the first revision whose objects may still be there.
 UNFINISHED = "groundwork-unfinished"
+_PREFIX = "sh.helm.release.v1."
 _POLICY = "helm.sh/resource-policy"
 
 
@@ -160,7 +161,7 @@ def recent(cluster: Cluster, revisions: Sequence[Record]) -> list[Record]:
 
 def records(cluster: Cluster, secrets: list[Object]) -> list[Record]:
     """Oldest first."""
-    helms = [one for one in secrets if one["metadata"]["name"].startswith("sh.helm.release.v1.")]
+    helms = [one for one in secrets if one["metadata"]["name"].startswith(_PREFIX)]
     return sorted((Record(cluster, one) for one in helms), key=lambda record: record.revision)
 
 
@@ -168,6 +169,16 @@ def history(cluster: Cluster, key: str) -> list[Record]:
     namespace, name = key.split("/")
     path, selector = f"/api/v1/namespaces/{namespace}/secrets", f"owner=helm,name={name}"
     return records(cluster, cluster.items(path, metadata_only=True, labelSelector=selector))
+
+
+def added_since(cluster: Cluster, key: str, before: Sequence[Record]) -> list[Record]:
+    """Oldest first. Nearly always it is just the next revision, and the server lists by reading a whole namespace."""
+    namespace, name = key.split("/")
+    known = [record.revision for record in before]
+    following = cluster.get(secret_path(namespace, f"{_PREFIX}{name}.v{max(known, default=0) + 1}"))
+    if following and labels(following).get("status") == "deployed":
+        return [Record(cluster, following)]
+    return [record for record in history(cluster, key) if record.revision not in known]
 
 
 def latest_of(cluster: Cluster, key: str) -> Record:

@@ -209,10 +209,11 @@ class Release(Kind):
             if record:
                 self._mark(record, marks, is_upgrade=is_upgrade)
             if is_upgrade:
-                self._actions.upgrade(spec, marks | self._claim.labels, entry)
-            elif record and changed & {"drift", "crds"}:
-                self._actions.repair(spec, record, entry)
-            latest = latest_of(self._cluster, spec.key)
+                latest = self._actions.upgrade(spec, marks | self._claim.labels, entry)
+            else:
+                if record and changed & {"drift", "crds"}:
+                    self._actions.repair(spec, record, entry)
+                latest = latest_of(self._cluster, spec.key)
             # Helm writes no annotations.
             self._claim.put_on(latest.path, latest.secret)
             if has_crds:

@@ -88,7 +88,8 @@ class Renderer:
 
     def job(self, spec: Spec, chart: Chart, values: dict[str, Any], revision: int, *, is_install: bool) -> Job:
         files = self._once(chart.path, partial(ChartFiles, chart.path))
-        habits = Habits([*files.texts, json.dumps(values).encode()])
+        text = json.dumps(values).encode()
+        habits = self._once((chart.path, text), partial(Habits, [*files.texts, text]))
         return Job(spec, chart, files, values, habits, revision, is_install)
 
     def for_this_pass(self, job: Job, coming_apis: Sequence[str] = ()) -> Render:
@@ -108,6 +109,11 @@ class Renderer:
         """The objects for any values, with no server, schema or patches. Empty if the chart does not render so."""
 
         def render() -> list[str]:
+            if values == job.values and not job.habits.asks_the_cluster and (file := self._file(job)).exists():
+                own = json.loads(file.read_text())[0]
+                # A diverted render has its objects in another order.
+                if not own.get("is_diverted"):
+                    return own["texts"]
             try:
                 return self._as_a_template(replace(job, values=values), (), "--skip-schema-validation")["texts"]
             except HelmFailed:
@@ -171,7 +177,7 @@ class Renderer:
             reply = json.loads(self._helm.run(*arguments, doing=doing))
         hooks = [f"# Source: {hook['path']}\n{hook['manifest']}" for hook in reply.get("hooks") or []]
         texts = split(reply.get("manifest") or "") + hooks
-        return {"texts": texts, "notes": reply["info"].get("notes", ""), "is_exact": True}
+        return {"texts": texts, "notes": reply["info"].get("notes", ""), "is_exact": True, "is_diverted": is_diverted}
 
     def _as_a_template(self, job: Job, coming_apis: Sequence[str], *more: str) -> dict[str, Any]:
         asks = job.habits.asks_the_cluster

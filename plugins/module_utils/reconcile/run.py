@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from ..errors import GroundworkError, bulleted
 from ..operation import Params, Result, Runtime, option
@@ -14,7 +15,7 @@ from .apply import Applier
 from .deletion_order import up_to_the_slow
 from .discover import discover
 from .model import Actual, Change, Desired, Kind, Scope
-from .parallel import THREADS
+from .parallel import THREADS, side_by_side
 from .plan import Plan, needs_of
 from .report import as_entry, render
 from .seal import seal
@@ -157,8 +158,9 @@ def reconcile(part: Part, params: Params, runtime: Runtime) -> Result:
     if phase == "plan":
         revisions.update((change.key, revision_of(change)) for change in plan.changes)
         result = _result(plan, plan.changes) | told
-        for entry, change in zip(result["changes"], plan.changes, strict=True):
-            entry["seal"] = seal(scope, change)
+        seals = side_by_side(partial(seal, scope, change) for change in plan.changes if runtime.needs_seals)
+        for entry, digest in zip(result["changes"], seals, strict=False):
+            entry["seal"] = digest
         needs = {scope.full_key(change.key): need for change in plan.changes if (need := change.kind.needs(change))}
         return result | {"changed": False, "refusals": plan.refusals} | ({"needs": needs} if needs else {})
 

@@ -9,6 +9,7 @@ from ansible_collections.groundwork.platform.plugins.module_utils.helm.binary im
 
 from tests.calling import execute
 from tests.integration.kube.holdings import chart_of, make_namespace, path, releases, secret
+from tests.integration.kube.modules import install
 from tests.integration.kube.watched_runs import WatchedRuns
 from tests.playbooks import HELMS
 from tests.variants import exhaustive
@@ -294,3 +295,18 @@ spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: {{ .Values.
     said = refusals(runs, at(2))
     assert all(words in said for words in ("exceeded quota", "Claim/rows", "kubectl delete priorityclass own")), said
     assert "replace_storage" not in said
+
+
+@pytest.mark.parametrize("helm", ["helm 4", exhaustive("helm 3")])
+def test_a_release_that_somebody_installs_just_before_helm_starts_is_left_alone(project, chart, helm, monkeypatch):
+    listed, write = chart(NOTES, rollback_on_failure=True)(1), Helm.write
+
+    def overtaken(*arguments, **more):
+        project.helm("install", "db", listed["chart"], "--namespace=apps", "--set=try=theirs")
+        write(*arguments, **more)
+
+    monkeypatch.setattr(Helm, "write", overtaken)
+    result = install(project.lab, listed, binary_path=str(HELMS[helm]))
+    assert releases(project.lab) == {"db": ("deployed", 1)}
+    assert project.lab.get(path("configmaps", "notes"))["data"] == {"try": "theirs"}
+    assert "somebody else has just installed it" in result["msg"]

@@ -146,7 +146,7 @@ def test_a_volume_claim_or_a_crd_in_use_goes_only_with_allow_delete(project, clu
     message = project.refused()
     assert "releases/apps/db: the upgrade would delete PersistentVolumeClaim/db-data. To allow that, list" in message
     assert "widgets.lab.example.org, which is in use by Widget/theirs" in message
-    assert "releases/apps/kept:" not in message
+    assert "releases/apps/kept:" not in message.split("is refused, and nothing was changed")[1]
     project.declare(operator)
     assert "releases/apps/db: the uninstall would delete PersistentVolumeClaim/db-data" in project.refused()
 

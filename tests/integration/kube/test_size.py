@@ -3,6 +3,7 @@
 from copy import deepcopy
 
 import pytest
+from ansible_collections.groundwork.platform.plugins.module_utils.helm.binary import Helm
 from ansible_collections.groundwork.platform.plugins.module_utils.kube import objects_part as kube_objects
 
 from tests import crowd
@@ -97,3 +98,16 @@ def test_what_an_apply_would_change_is_seen_though_all_that_is_listed_is_there(c
     cluster.call("PATCH", at, {"spec": {"template": {"spec": {"nodeSelector": {"c": "d"}}}}})
     assert apply(without_ports)
     assert pod(cluster.get(at))["nodeSelector"] == {"a": "b"}
+
+
+def test_a_secret_costs_a_changed_release_one_more_render(cluster, monkeypatch):
+    def listed(level):
+        return release("web", "tiny", values={"password": "made-up-password", "level": level})
+
+    install(cluster, listed("info"))
+    run, verbs = Helm.run, []
+    monkeypatch.setattr(
+        Helm, "run", lambda helm, verb, *rest, **more: verbs.append(verb) or run(helm, verb, *rest, **more)
+    )
+    assert install(cluster, listed("debug"))["changes"]
+    assert verbs == ["template", "template"]
