@@ -89,6 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
     server: Front
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    wbufsize = 2**16  # A reply that leaves in one piece wakes its client once.
 
     def do_GET(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -120,8 +121,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         if status not in BODILESS:
+            pass_on = self.wfile.flush if re.search(r"[?&]watch=", self.path) else lambda: None
+            pass_on()
             for chunk in chunks:
                 self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
+                pass_on()
             self.wfile.write(b"0\r\n\r\n")
 
     def date_time_string(self, timestamp: float | None = None) -> str:
