@@ -14,9 +14,14 @@ from ..kube.quotes import without_objects
 from ..kube.secrets import decoded
 from ..reconcile.differences import Difference
 from ..reconcile.model import Actual, Change, Desired, Scope
+from ..reconcile.report import describe
 from ..reconcile.values import UNKNOWN
 from ..waiting import NotYet, Waiter
 from .terms import APPLICATION, CASCADE, KINDS, REFRESH, SECRET_TYPE
+
+_WHAT_AND_WHERE = ("spec.source.path", "spec.source.chart", "spec.destination.namespace")
+# Another spelling of the same branch needs no new commit.
+_WHICH_BRANCH = ("spec.source.repoURL", "spec.source.targetRevision")
 
 
 class ArgoObject(KubeObject):
@@ -48,7 +53,12 @@ class ArgoObject(KubeObject):
     def loss(self, change: Change) -> str:
         if change.action == "delete" and change.actual and change.actual.data["kind"] == APPLICATION:
             return "would be deleted with all that it deployed"
-        return ""
+        live = change.actual.data if change.actual and change.action == "update" else {}
+        if not value_at(live, ("spec", "syncPolicy", "automated", "prune")):
+            return ""
+        guarded = (*_WHAT_AND_WHERE, *(_WHICH_BRANCH if self._cluster.params["refresh"] else ()))
+        moved = [one for one in change.differences if one.field in guarded and one.old]
+        return f"Argo CD would prune what it deployed before, which may hold data ({describe(moved)})" if moved else ""
 
     def update(self, actual: Actual, desired: Desired) -> Actual:
         found = super().update(actual, desired)

@@ -153,7 +153,10 @@ def test_nothing_is_taken_from_under_a_running_application(project, lab):
     assert "spec.source.targetRevision: 7.3.0 -> 0.12.1. To allow that, list git/ipa_application.yaml" in text
     assert "spec.destination.namespace: reports -> moved. To allow that, list git/reports_application.yaml" in text
 
-    project.set(label="slip")
+    project.set(argo_path="clusters/sohp")
+    assert project.leave_needed() == [f"argocd/Application.argoproj.io/argo/{PARENT}"]
+
+    project.set(argo_path=FOLDER, label="slip")
     assert "was built as ipa/us-east-1/acme-shop" in project.destroy(fails=True).text
     shutil.rmtree(project.directory / "artifacts")
     assert project.destroy().plan == []

@@ -90,6 +90,8 @@ def _of_setting(name, old, new):
         yield f"removes nodes, {change}", {"nodes"}
     if re.search(r"\.(hosts|dnsNames)\.\d+$|^subjects\.\d+\.name$", name) and old:
         yield f"stops serving, {change}", STOPS
+    if name in ("spec.source.path", "spec.source.chart", "spec.destination.namespace"):
+        yield f"has Argo CD prune, {change}", NEVER
     if name == "spec.replicas" and new == 0:
         yield f"stops pods, {change}", STOPS
 
