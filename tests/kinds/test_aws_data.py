@@ -50,6 +50,17 @@ def impacts(plan):
     return sorted(one["impact"] for change in plan["changes"] for one in change["consequences"])
 
 
+def test_a_secret_that_was_deleted_is_told_as_lost_and_the_server_keeps_its_password(server):
+    server.apply()
+    password = server.lab.password_of("a")
+    server.lab.client("secretsmanager").delete_secret(SecretId="a-password", ForceDeleteWithoutRecovery=True)
+    [notice] = [one for one in server.apply()["notices"] if "password" in one]
+    assert "has lost the secret" in notice and "Set administrator_password" in notice
+    assert server.lab.password_of("a") == password
+    assert not [one for one in server.apply(password="a-new-Passw0rd")["notices"] if "password" in one]
+    assert server.lab.password_of("a") == "a-new-Passw0rd"
+
+
 def test_each_change_to_a_server_has_its_consequences(server):
     server.apply()
     now = {"apply_immediately": True}

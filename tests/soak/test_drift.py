@@ -21,9 +21,14 @@ def assert_repaired_or_refused(world, damaged):
         world.assert_holds(damaged)
         run = world.go("settled", "-v", adopt="true")
     assert run.code == 0, run.output
+    if "has lost the secret that held its password" in run.text:
+        # Nobody can read it back, and a new one would lock its clients out.
+        assert all("password" in line or "secret" in line.lower() for line in differences(whole, damaged))
+        world.assert_holds(damaged)
+        return
     assert run.plan, "\n".join(differences(whole, damaged)[:20])
     world.assert_holds(whole, but=world.of_the_past)
-    assert world.unplanned(damaged, world.essence(), run.plan) == []
+    assert not (unplanned := world.unplanned(damaged, world.essence(), run.plan)), "\n".join(unplanned)
 
 
 @each_stack("helm_releases")

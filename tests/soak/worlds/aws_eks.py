@@ -42,7 +42,8 @@ class AwsEks(World):
     # No node is replaced for these alone.
     of_the_past = r"TagSpecifications\[\]\.Tags\.k8s\.io/cluster-autoscaler/"
     side_effects = r"^- |IpPermissions|\.Routes\[\]|(Attachment|IpAddress)Count|^vms/\S+ (Volumes|Addresses)\."
-    side_effects += r"|DBInstances\.DBSubnetGroup\.Subnets"
+    side_effects += r"|DBInstances\.DBSubnetGroup\.Subnets|Addon\.(health\.|status)"
+    side_effects += r"|Addresses\.(AssociationId|NetworkInterface\w+|PrivateIpAddress):"
 
     def start(self):
         self.stack.callback(stop_idle)

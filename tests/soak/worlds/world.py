@@ -14,7 +14,10 @@ from typing import Any, ClassVar
 JOURNEYS = ("build", "upgrade", "destroy")
 # For controllers to finish what a run has set off.
 CALMING_SECONDS = 10
-RANDOM = re.compile(r"ocid1\.[\w.-]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([a-z]+-)?[0-9a-fA-F]{8,}\b")
+RANDOM = re.compile(
+    r"ocid1\.[\w.-]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([a-z]+-)?[0-9a-fA-F]{8,}\b"
+    r"|(?<=-)[A-Za-z]{6}(?=', 'ForceDelete)"  # The end of a secret's ARN.
+)
 
 
 @dataclass

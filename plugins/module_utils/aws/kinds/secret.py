@@ -123,6 +123,11 @@ class PasswordHolder(Resource, ABC):
     def notices(self, desired: Desired, actual: Actual | None) -> list[str]:
         if not self.password_input or not actual or "secret" in desired.fields:
             return []
+        if PASSWORD_VERSION in self.tags_of(actual.data):
+            return [
+                "has lost the secret that held its password, and keeps that password for its clients."
+                f" Set {self.password_input} to that password, or to a new one"
+            ]
         return [
             f"{MAY_BE_PUBLISHED}, since the inputs give none. Set {self.password_input} to a new one, and give that"
             " to its clients. If you have changed it already, set that one"
