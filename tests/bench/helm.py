@@ -19,7 +19,7 @@ HELM, HELMFILE = str(HELMS["helm 4"]), ROOT / ".tools/helmfile/bin/helmfile"
 INSTALL, QUIET, CHANGE = "install", "nothing to do", "change"
 FEW, MANY, NAMESPACES = 10, 100, 10
 # As many as groundwork runs at once.
-PROCESSES = 8
+PROCESSES = {"renders": 8, "installs": 10}
 MAX_MEGABYTES = 400
 # The most that ours may take, as a share of the peer's time.
 OF_THE_LOOP = {INSTALL: 1 / 3, QUIET: 1 / 4}
@@ -103,7 +103,7 @@ def helmfile(project, releases):
         subprocess.run([ROOT / ".tools/bootstrap/bin/python", *install], check=True)
     listed = [one | {"values": [one["values"]]} for one in releases]
     file = project.write("helmfile.yaml", yaml.safe_dump({"releases": listed}))
-    argv = [str(HELMFILE), f"--file={file}", f"--helm-binary={HELM}", "template", "--skip-deps"]
+    argv = [str(HELMFILE), f"--file={file}", f"--helm-binary={HELM}", "template"]
     env = project.env | {"KUBECONFIG": str(project.lab.kubeconfig), "HELMFILE_UPGRADE_NOTICE_DISABLED": "true"}
     return {QUIET: Side("helmfile", [], argv, env, project.directory)}
 
@@ -124,9 +124,17 @@ def bare_helm(project, releases):
         project.write(f"bare/{name}", "\n".join(map(shlex.join, commands)))
         for name, commands in (("renders", renders), ("installs", installs))
     ]
-    script = " && ".join(f"xargs -L1 -P{PROCESSES} {shlex.quote(HELM)} < {shlex.quote(str(file))}" for file in files)
+    script = " && ".join(f"xargs -L1 -P{PROCESSES[one.name]} {shlex.quote(HELM)} < bare/{one.name}" for one in files)
     env = project.env | {"KUBECONFIG": str(project.lab.kubeconfig), "GOGC": "300"}
     return {INSTALL: Side("bare helm", [], ["sh", "-c", script], env, project.directory)}
+
+
+def bare_ansible(project, releases):
+    """What ansible-playbook takes to read the same inventory and run a task that does nothing."""
+    project.declare(*releases)
+    play = {"hosts": "all", "gather_facts": False, "tasks": [{"ansible.builtin.debug": {}}]}
+    argv = project.command(project.write("idle.yml", yaml.safe_dump([play])))
+    return {QUIET: Side("bare Ansible", [], argv, project.env, project.directory)}
 
 
 def empty_cluster(project, releases):
@@ -168,7 +176,7 @@ def figures(project, releases, contenders, rounds):
                 for key, sample in one_round(project, releases, contender, times).items():
                     samples.setdefault(key, []).append(sample)
     for contender in contenders:
-        # The loop holds one release at a time, and bare helm eight.
+        # The loop holds one release at a time, and bare helm ten.
         some = {loop: 2, bare_helm: FEW}.get(contender)
         peaks |= one_round(project, releases[:some], contender, peak)
     medians = {key: list(map(statistics.median, zip(*runs, strict=True))) for key, runs in samples.items()}
@@ -183,7 +191,9 @@ def goals_of(count, rows):
     for work, most in OF_THE_LOOP.items():
         if (work, "helm loop") in rows:
             goals[f"{work}: at most {most:.2f} of the loop"] = share(work, "helm loop") <= most
-    goals[f"{QUIET}: at most {OF_HELMFILE[count]} of helmfile"] = share(QUIET, "helmfile") <= OF_HELMFILE[count]
+    floor = rows[QUIET, "bare Ansible"].wall / rows[QUIET, "helmfile"].wall
+    goal = f"{QUIET}: at most {OF_HELMFILE[count]} of helmfile, of which bare Ansible takes {floor:.2f}"
+    goals[goal] = share(QUIET, "helmfile") <= OF_HELMFILE[count]
     if count == MANY:
         goals[f"{QUIET}: at most {OF_TOFU[QUIET]} of tofu plan"] = share(QUIET, "OpenTofu") <= OF_TOFU[QUIET]
         goals[f"{INSTALL}: at most {OF_TOFU[INSTALL]} of OpenTofu, or {OF_BARE_HELM} of bare helm"] = (
@@ -232,7 +242,14 @@ def compare(rounds, *, with_loop=True):
     with tempfile.TemporaryDirectory() as directory, KubeLab(Path(directory) / "lab") as cluster:
         project = ClusterProject(cluster, Path(directory) / "project")
         for inputs in (tiny, mixed):
-            contenders = [ours, tofu, bare_helm, helmfile, *([loop] if with_loop and inputs is tiny else [])]
+            contenders = [
+                ours,
+                tofu,
+                bare_helm,
+                helmfile,
+                bare_ansible,
+                *([loop] if with_loop and inputs is tiny else []),
+            ]
             for count in (FEW, MANY):
                 rows = figures(project, inputs(project, count), contenders, rounds)
                 for work, name in sorted(rows, key=lambda key: key[0]):
