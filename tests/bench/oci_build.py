@@ -20,6 +20,7 @@ MODULE_SLEEP_SECONDS = 180
 SHAPES = ("VM.Standard.E4.Flex", "VM.Standard.E5.Flex")
 
 # By the keys of REAL_TIMES. The two of `iam` are the tag namespace and its tag, which the network carries.
+# The goal counts the network's 10 s, though groundwork spends them while the tags spread.
 IMPORT_PATH = ["image", "instance_pool"]
 NETWORK_PATH = ["iam", "iam", "tag_propagation", "vcn", "nat_gateway", "route_table", "subnet"]
 NETWORK_PATH += ["load_balancer", "instance_pool"]

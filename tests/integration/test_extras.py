@@ -40,6 +40,9 @@ def test_an_existing_image_and_private_zone_are_used_and_never_changed(project, 
     done = operations(lab)
     first_pool, needed = done.index("CreateInstancePool"), {"CreateLoadBalancer", "CreatePolicy"}
     assert (needed - set(done[:first_pool]), needed & set(done[first_pool:])) == (set(), set())
+    # The network did not wait for the cluster's tags, and has them all the same.
+    assert "definedTags" in next(one for one in lab.writes() if one.operation == "UpdateSubnet").body
+    assert get(lab, "network/subnet/private")["definedTags"] == get(lab, "load_balancers/api_int")["definedTags"]
     assert {node["imageId"] for node in nodes(lab)} == {image}
     assert resolver_of(lab, get(lab, "network/vcn")["id"])["attachedViews"] == [{"viewId": view}]
     project.assert_settled()

@@ -48,6 +48,20 @@ def made(oci):
     return oci(network.OPERATION, part="network")(**options | {"subnets": [subnet]})["resources"]
 
 
+def test_a_network_starts_without_its_later_tags_and_never_loses_them(oci, lab):
+    call = oci(network.OPERATION, part="network")
+    options = {name: [] for name in network.LISTS} | {"gateways": [{"type": "nat", "name": "out"}]}
+    options |= {"vcn": {"name": "shop", "cidr": "10.0.0.0/16", "dns_label": "shop"}}
+    options |= {"defined_tags": {"shop": {"team": "data"}}, "first_defined_tags": {}}
+    assert len(call(**options, wait=False)["changes"]) == 2
+
+    namespace = lab.call("POST", "/20160918/tagNamespaces", {"compartmentId": COMPARTMENT} | NAMESPACE)["id"]
+    lab.call("POST", f"/20160918/tagNamespaces/{namespace}/tags", NAMESPACE | {"name": "team"})
+    call(**options)
+    assert call(**options, wait=False)["changes"] == []
+    assert [lab.snapshot()[kind][0]["definedTags"]["shop"] for kind in ("vcn", "nat_gateway")] == [{"team": "data"}] * 2
+
+
 def pointing(*addresses):
     return [{"records": [{"name": "www", "addresses": [address]}]} for address in addresses]
 

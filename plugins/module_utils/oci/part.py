@@ -34,6 +34,8 @@ COMMON_OPTIONS = {
     ),
     **auth.OPTIONS,
 }
+# For a module that can start before all of its defined tags exist.
+FIRST_TAGS = {"first_defined_tags": option("dict", "With O(wait=false), these take the place of O(defined_tags).")}
 
 
 def oci_operation(
@@ -54,6 +56,8 @@ def oci_operation(
     """
 
     def work(params: Params, runtime: Runtime) -> Result:
+        if not params["wait"] and params.get("first_defined_tags") is not None:
+            params = params | {"defined_tags": params["first_defined_tags"]}
         if not all(isinstance(tags, dict) for tags in params["defined_tags"].values()):
             raise GroundworkError("defined_tags must be a mapping of namespaces, each a mapping of keys to values.")
         params = params | {

@@ -66,6 +66,10 @@ class Resource(Lifecycle, ABC):
         expected, live = self._marked(desired), self._live(actual, desired)
         managed = {name: self.managed(actual, name, live, expected) for name in self._shared}
         found = differences(projected(live, expected) | managed, expected)
+        is_early = not self.cloud.params["wait"] and self.cloud.params.get("first_defined_tags") is not None
+        if is_early and any(one.path[0] == "definedTags" for one in found):
+            # An early start has just the first of the tags, and must not remove the others.
+            return []
         return [replace(one, minor=one.path == ("freeformTags", ownership.ENTRIES)) for one in found]
 
     def managed(self, actual: Actual, name: str, live: Fields, desired: Fields) -> Any:

@@ -27,6 +27,8 @@ class Order:
 
     # Each is started as soon as what it refers to has been started.
     start_early: Collection[str] = ()
+    # These too, if nothing of them exists yet.
+    start_early_if_new: Collection[str] = ()
     write_after: Mapping[str, Collection[str]] = field(default_factory=dict)
     # Otherwise deletions go against the order of the writes.
     delete_after: Mapping[str, Collection[str]] = field(default_factory=dict)
@@ -38,20 +40,23 @@ class Order:
     look_again: Collection[str] = ()
     # These make their reads before what they refer to is planned, each with the options that widen them.
     read_ahead: Mapping[str, Params] = field(default_factory=dict)
+    # These make their reads while the earlier stacks are planned, each with stand-ins for what it refers to.
+    read_early: Mapping[str, Params] = field(default_factory=dict)
     # By STACK/PART, all that its forgotten resources may need. Otherwise that is what they are written after.
     stands_on: Mapping[str, Collection[str]] = field(default_factory=dict)
 
     def check(self, parts: Collection[str]) -> None:
         steps = [*self.start_early, *self.always, *self.in_one_go, *self.look_again, *self.read_ahead]
+        steps += [*self.start_early_if_new, *self.read_early]
         for step, first in (*self.write_after.items(), *self.delete_after.items()):
             steps += [step, *first]
         if strangers := set(map(part_of, steps)).difference(parts):
             raise ValueError(f"The order names {', '.join(sorted(strangers))}, which the role does not declare")
 
-    def of_the_writes(self, needs: Steps) -> Steps:
-        steps = self.written_after(needs)
-        for part in self.start_early:
-            steps[started(part)] = {started(one) if one in self.start_early else one for one in needs[part]}
+    def of_the_writes(self, needs: Steps, new: Collection[str] = ()) -> Steps:
+        steps, early = self.written_after(needs), [*self.start_early, *(set(new) & set(self.start_early_if_new))]
+        for part in early:
+            steps[started(part)] = {started(one) if one in early else one for one in needs[part]}
             steps[part].add(started(part))
         return steps
 

@@ -83,7 +83,7 @@ class Passes:
                 self.calls.call(part, runtime, phase="all" if part in order.in_one_go else "apply")
                 self._finished |= {part} & set(order.in_one_go)
 
-        _run(order.of_the_writes(stack.needs()), take)
+        _run(order.of_the_writes(stack.needs(), list(filter(self._is_new, stack.parts))), take)
         for part in order.look_again:
             self.calls.call(part, runtime, phase="apply")
 
@@ -97,6 +97,10 @@ class Passes:
                 self.calls.call(part, runtime, phase="prune", **start)
 
         _run(stack.order.of_the_deletions(stack.needs()), take)
+
+    def _is_new(self, part: str) -> bool:
+        plan = self.stack.plans[part]
+        return [one["action"] for one in plan.get("changes", [])] == ["create"] * len(plan.get("resources", []))
 
     def _is_due(self, part: str, phase: str) -> bool:
         stack = self.stack

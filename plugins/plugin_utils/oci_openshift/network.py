@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.oci.defined_tags import nested_tags
 from ...module_utils.oci.terms import ALL_SERVICES, ANYWHERE, NAT_GATEWAY, WHOLE_VCN
 from .settings import Settings
 
@@ -22,8 +23,8 @@ def network(settings: Settings) -> dict[str, Any]:
     """The cluster's VCN and all that is in it.
 
     Options for M(groundwork.platform.oci_network): `vcn`, `gateways`, `route_tables`, `security_lists`,
-    `security_groups` and `subnets`. In a VCN of yours, `existing` takes the place of `vcn`, and only the security
-    groups are made.
+    `security_groups`, `subnets` and `first_defined_tags`. In a VCN of yours, `existing` takes the place of `vcn`, and
+    only the security groups are made.
     """
     everywhere = [{"cidr": WHOLE_VCN}, {"direction": "egress", "cidr": ANYWHERE}]
     api = _front_door(settings, "api_cidrs", API_PORTS, is_public=settings.api.is_public)
@@ -41,12 +42,14 @@ def network(settings: Settings) -> dict[str, Any]:
     ]
     if settings.vcn_id:
         return _in_existing_vcn(settings, groups)
+    # It may be started before the cluster's own tags exist. The user's may be required by the tenancy.
+    first = {"first_defined_tags": nested_tags(settings.defined_tags)}
     vcn = {"name": settings.cluster_name, "cidr": settings.vcn_cidr, "dns_label": settings.vcn_dns_label}
     service_gateway = {"type": "service", "name": "ServiceGateway"}
     to_services = {"destination": ALL_SERVICES, "gateway": "service"}
     private_list, private = {"name": "private", "rules": everywhere}, _subnet("private", settings.private_cidr)
     if not settings.enable_internet_access:
-        return {
+        return first | {
             "vcn": vcn,
             "gateways": [service_gateway],
             "route_tables": [{"name": "private", "routes": [to_services]}],
@@ -55,7 +58,7 @@ def network(settings: Settings) -> dict[str, Any]:
             "subnets": [private],
         }
     default = {"default_of": settings.default_of("enable_internet_access")}
-    return {
+    return first | {
         "vcn": vcn,
         "gateways": [
             {"type": "internet", "name": "InternetGateway"} | default,

@@ -25,9 +25,13 @@ class Hooks(StackHooks):
         return ["oci", "kubernetes"] if getattr(settings, "removed_workers", None) else ["oci"]
 
     def order(self) -> Order:
+        given = partial(getattr, self.settings)
+        awaits_tags = given("image_id", None) and not (given("use_existing_tags") or given("vcn_id"))
         return Order(
             # The import takes longest, and can begin without the cluster's tags.
             start_early=["oci_image"],
+            # With no import, the network would hold up the nodes while OCI learns of the tags.
+            start_early_if_new=["oci_network"] if awaits_tags else [],
             # Resources name the tags that they carry. Nodes need their rights from their first boot.
             write_after={
                 "oci_network": ["oci_tags"],

@@ -16,6 +16,7 @@ MAX_SECURITY_LISTS = 5
 class Subnet(InVcn):
     label = "subnet"
     noun = "subnet"
+    fast = False
     # VNICs outlive their instances and load balancers for a while.
     freed_within = 600
     usual_seconds: ClassVar[dict[str, int]] = {"create": 4}

@@ -15,6 +15,7 @@ class Vcn(Resource):
     label = "VCN"
     service = "network"
     noun = "vcn"
+    fast = True
     fixed = ("dnsLabel",)
     shown = ("cidrBlock",)
     outputs = ("id", "cidrBlocks", "compartmentId")
@@ -53,6 +54,7 @@ class Vcn(Resource):
 class InVcn(Resource):
     service = "network"
     parent = Vcn
+    fast = True
 
     def listing(self, parent: Actual | None) -> list[Fields]:
         assert parent

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from ...errors import GroundworkError
-from ...operation import Params, Result, Runtime, option
+from ...operation import Params, Result, option
 from ...reconcile.model import Desired
 from ...reconcile.run import Part
 from ...reconcile.values import UNKNOWN
@@ -15,7 +14,7 @@ from ..cloud import Cloud
 from ..errors import Refused
 from ..kinds.bucket import PREFIX, Bucket, LocalFile, UploadedFile
 from ..kinds.image import SECOND, CapabilitySchema, Image, source_digest
-from ..part import is_destroy, oci_operation
+from ..part import FIRST_TAGS, is_destroy, oci_operation
 
 SOURCES = ("source_uri", "source_object", "image_id")
 OPTIONS = {
@@ -36,7 +35,7 @@ OPTIONS = {
         "A file to upload as O(source_object) if that is missing, also with O(wait=false). An upload that was"
         " interrupted is resumed.",
     ),
-    "first_defined_tags": option("dict", "With O(wait=false), these take the place of O(defined_tags)."),
+    **FIRST_TAGS,
     "image_id": option("str", "An existing image. It is checked to support O(shapes), and never changed."),
     "source_image_type": option("str", "The file's format.", choices=["QCOW2", "VMDK"], default="QCOW2"),
     "launch_mode": option(
@@ -130,7 +129,7 @@ def with_upload(cloud: Cloud, result: Result) -> Result:
     return result | {"upload": place}
 
 
-_OPERATION = oci_operation(
+OPERATION = oci_operation(
     "Import an OCI custom image, with its shapes and firmware",
     (
         "An import takes about ten minutes. Start it with O(wait=false), do other work, and call again to finish.",
@@ -152,11 +151,3 @@ _OPERATION = oci_operation(
     required_by={"file": ("source_object",)},
     mutually_exclusive=[SOURCES],
 )
-
-
-def _run(params: Params, runtime: Runtime) -> Result:
-    first = None if params["wait"] else params["first_defined_tags"]
-    return _OPERATION.run(params if first is None else params | {"defined_tags": first}, runtime)
-
-
-OPERATION = replace(_OPERATION, run=_run)

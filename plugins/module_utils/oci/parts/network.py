@@ -20,7 +20,7 @@ from ..kinds.route_table import RouteTable
 from ..kinds.security import SecurityGroup, SecurityList
 from ..kinds.subnet import Subnet
 from ..kinds.vcn import Vcn
-from ..part import is_destroy, oci_operation
+from ..part import FIRST_TAGS, is_destroy, oci_operation
 from ..rules import PROTOCOLS, Rule
 from ..terms import ALL_SERVICES, ANYWHERE, NAT_GATEWAY, WHOLE_VCN
 from .existing_network import borrow, hosts_of_managed_groups, kept_open_by_their_lists, nat_address
@@ -92,6 +92,7 @@ _EXISTING_SUBNET = {
 }
 LISTS = ("gateways", "route_tables", "security_lists", "security_groups", "subnets")
 OPTIONS = {
+    **FIRST_TAGS,
     "vcn": option("dict", "A VCN to make.", options=_NAME | _CIDR | _DNS_LABEL),
     "existing": option(
         "dict",
