@@ -1,6 +1,7 @@
 """What a lease must do in every target. A test file subclasses `EveryTarget`, and gives the fixture `target`."""
 
 import itertools
+import json
 import subprocess
 import threading
 import time
@@ -143,6 +144,16 @@ class EveryTarget:
         assert "not today" in why_lost(held)
         held.release()
         assert target.lab.leases() == []
+
+    def test_a_renewal_has_the_servers_time_whatever_the_holders_clock_did(self, target, clock):
+        held, store = target.lease(), target.store()
+        held.take(0)
+        clock.ahead += lease.RENEW_SECONDS
+        moved = lease._clock()
+        until(lambda: held._renewed >= moved)
+        until(lambda: json.loads(store.read().entries[lease.RECORD])["renewed"] <= time.time(), seconds=20)
+        held.release()
+        store.close()
 
     def test_a_late_renewal_counts_only_where_it_is_conditional(self, target, clock):
         held = target.lease()

@@ -34,6 +34,8 @@ LEASE_SECONDS = 110
 TICK_SECONDS = 0.5
 # How long a read may lag behind a write.
 LAG_SECONDS = 20
+# How far the time in a renewal may be from the server's.
+DRIFT_SECONDS = 5
 
 Entries = dict[str, str]
 
@@ -58,6 +60,8 @@ class Store(ABC):
     rights: ClassVar[str]
     # Whether a renewal changes the version, so that whoever saw the lease expire can no longer delete it.
     compares_and_swaps: ClassVar[bool] = True
+    # One that does not must keep the Date header of its last reply.
+    date = ""
 
     @abstractmethod
     def read(self) -> Reading: ...
@@ -114,7 +118,7 @@ class Lease:
         self._record = Record(who, secrets.token_hex(8), _machine(), os.getpid(), 0, 0)
         self._version: str | None = None
         # By this machine's clock, and never later than the record says.
-        self._renewed = 0.0
+        self._renewed = self._server_ahead = 0.0
         self._lost = ""
         self._trouble = "this machine was asleep, or the server did not answer"
         self._released = threading.Event()
@@ -215,7 +219,8 @@ class Lease:
 
     def _read(self) -> tuple[int, str | None, Record | None]:
         reading = self._store.read()
-        now, entries = int(parsedate_to_datetime(reading.date).timestamp()), reading.entries or {}
+        now, entries = _seconds(reading.date), reading.entries or {}
+        self._server_ahead = now - _clock()
         if not reading.version:
             return now, None, None
         with suppress(AttributeError, KeyError, TypeError, ValueError):
@@ -241,17 +246,27 @@ class Lease:
     def _renew(self) -> None:
         assert self._version
         asked = _clock()
+        if not self._store.compares_and_swaps:
+            # Such a version is this run's for as long as it exists, so a read is needed only if the clocks have parted.
+            guess = int(asked + self._server_ahead)
+            if self._extend(self._version, guess, asked) and abs(_seconds(self._store.date) - guess) <= DRIFT_SECONDS:
+                return
         now, version, record = self._read()
         if record and record.token != self._record.token:
             self._lost = f"it is {record}"
-        elif renewed := self._store.renew(version or self._version, replace(self._record, renewed=now).entries):
-            if not self._store.compares_and_swaps:
-                self._lose_if_lapsed()
-            self._version, self._renewed = renewed, asked
+        elif self._extend(version or self._version, now, asked):
+            return
         elif record:
             self._trouble = f"the server did not take the renewal, which needs {self._store.rights}"
         else:
             self._lost = "it was deleted"
+
+    def _extend(self, version: str, now: int, asked: float) -> bool:
+        if renewed := self._store.renew(version, replace(self._record, renewed=now).entries):
+            if not self._store.compares_and_swaps:
+                self._lose_if_lapsed()
+            self._version, self._renewed = renewed, asked
+        return bool(renewed)
 
     def _delete(self) -> None:
         assert self._version
@@ -267,6 +282,10 @@ class Lease:
     def _lose_if_lapsed(self) -> None:
         if self._has_lapsed() and not self._lost:
             self._lost = f"it could not be renewed for {WRITE_SECONDS} s ({self._trouble})"
+
+
+def _seconds(date: str) -> int:
+    return int(parsedate_to_datetime(date).timestamp())
 
 
 def _clock() -> float:

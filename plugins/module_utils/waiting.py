@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from math import inf
 from typing import TypeVar
 
 from .errors import GroundworkError
@@ -30,6 +31,8 @@ class Forecast:
     percent: float = 0
     # The seconds that the percentage implies. It is trusted only while it grows.
     measured: float = 0
+    # What was accepted for deletion does not fail at once, as a new resource may.
+    may_fail_at_once: bool = True
 
     def correct(self, percent: float) -> None:
         self.measured = (time.monotonic() - self.since) * 100 / percent if percent > self.percent else 0
@@ -44,7 +47,7 @@ class Forecast:
         far = min(self.left / (2 if self.measured else 10), REPORT_EVERY_SECONDS)
         # What ends or fails at once is seen soon, whatever was expected.
         age = time.monotonic() - self.since
-        return min(max(near, far), (age + 1) / 2, 2 * age)
+        return min(max(near, far), (age + 1) / 2 if self.may_fail_at_once else inf, 2 * age)
 
 
 class Forecaster:
@@ -56,7 +59,8 @@ class Forecaster:
 
     def __call__(self, action: str, key: str | None = None) -> Forecast:
         since = self._under_way.get(f"{action} {key}", time.monotonic())
-        return Forecast(self._usual.get(action, 0), since, self._queues.setdefault(action, threading.Lock()))
+        queue = self._queues.setdefault(action, threading.Lock())
+        return Forecast(self._usual.get(action, 0), since, queue, may_fail_at_once=action != "delete")
 
 
 class NotYet(Exception):

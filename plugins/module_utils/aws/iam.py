@@ -32,6 +32,7 @@ def by_statement(differences: list[Difference]) -> list[Difference]:
 class IamResource(Resource, ABC):
     service = "iam"
     has_name_tag = False
+    deleted_by_id = True
     outputs = ("id", "arn")
     output_fields: ClassVar[dict[str, str]] = {"arn": "Arn"}
     # As the calls name it, and the argument that says which one.

@@ -25,10 +25,9 @@ class Template(Store):
 
     def read(self) -> Reading:
         reply = self._call("describe_launch_templates", Filters=filters({"launch-template-name": self._name}))
-        date = reply["ResponseMetadata"]["HTTPHeaders"]["date"]
         for one in reply["LaunchTemplates"]:
-            return Reading(date, one["LaunchTemplateId"], as_mapping(one.get("Tags")))
-        return Reading(date)
+            return Reading(self.date, one["LaunchTemplateId"], as_mapping(one.get("Tags")))
+        return Reading(self.date)
 
     def create(self, entries: Entries) -> str | None:
         reply = self._call(
@@ -50,11 +49,13 @@ class Template(Store):
     def _call(self, operation: str, expected: Cause | None = None, **arguments: Any) -> Fields:
         """Empty after the expected error."""
         try:
-            return self._cloud.call("ec2", operation, **arguments)
+            reply = self._cloud.call("ec2", operation, **arguments)
         except AwsError as error:
             if error.cause is expected:
                 return {}
             raise Denied(str(error)) if error.is_denial else error from None
+        self.date = reply["ResponseMetadata"]["HTTPHeaders"]["date"]
+        return reply
 
 
 def store(params: Params, runtime: Runtime) -> Store:

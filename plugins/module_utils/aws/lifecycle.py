@@ -48,6 +48,8 @@ class Lifecycle(Kind, ABC):
     gone: ClassVar[tuple[str, ...]] = ("deleted",)
     # The API's field for each of `outputs`.
     output_fields: ClassVar[dict[str, str]] = {}
+    # Its deletion takes only its id, so it is not read again first.
+    deleted_by_id: ClassVar[bool] = False
     # By action. It is looked at most often around then.
     usual_seconds: ClassVar[dict[str, int]] = {}
 
@@ -79,6 +81,10 @@ class Lifecycle(Kind, ABC):
     @abstractmethod
     def send_delete(self, actual: Actual) -> None:
         """May be called again after any error."""
+
+    def glance(self, actual: Actual) -> Fields | None:
+        """The same for a wait, which needs no tags until it is ready."""
+        return self.fetch(actual)
 
     def details(self, actual: Actual) -> Fields:
         """What takes further calls to learn."""
@@ -161,14 +167,16 @@ class Lifecycle(Kind, ABC):
         return actual.id if name == "id" else actual.data.get(self.output_fields[name])
 
     def fresh(self, actual: Actual) -> Actual | None:
-        data = self.fetch(actual)
+        return self._if_there(self.fetch(actual), actual)
+
+    def _if_there(self, data: Fields | None, actual: Actual) -> Actual | None:
         return self.as_actual(data, actual.parent) if data and self._is_there(data) else None
 
     def wait_until_ready(self, actual: Actual) -> Actual:
         what, forecast = f"{self.label} {actual.name}", self.forecast("create", actual.key)
 
         def visible() -> Actual:
-            data = actual.data if actual in self.just_listed else self.fetch(actual)
+            data = actual.data if actual in self.just_listed else self.glance(actual)
             self.just_listed.discard(actual)
             if not data:
                 raise NotYet("AWS does not list it")
@@ -194,8 +202,11 @@ class Lifecycle(Kind, ABC):
         return self.cloud.wait(what, after_its_turn(forecast, actual.status, ready) if is_slow else ready)
 
     def start_deletion(self, actual: Actual) -> None:
+        # After an error, even such a one is looked at.
+        known = [actual] if self.deleted_by_id else []
+
         def start() -> None:
-            fresh = self.fresh(actual)
+            fresh = known.pop() if known else self.fresh(actual)
             if fresh and fresh.state is not State.DYING:
                 self.send_delete(fresh)
 
@@ -203,7 +214,7 @@ class Lifecycle(Kind, ABC):
 
     def delete(self, actual: Actual) -> None:
         def gone() -> None:
-            if fresh := self.fresh(actual):
+            if fresh := self._if_there(self.glance(actual), actual):
                 if fresh.status.lower() == "delete_failed":
                     raise GroundworkError(f"it is {fresh.status}: {self.trouble(fresh.data)}")
                 raise NotYet(fresh.status or "still listed", forecast)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gzip
+import json
 from contextlib import suppress
 from typing import Any
 
@@ -19,8 +21,28 @@ try:
 except ImportError:
     boto3 = botocore = None
 
+
+class _WithoutProse:
+    """Loads the SDK's descriptions without their documentation, which takes much memory."""
+
+    def exists(self, path: str) -> bool:
+        return botocore.loaders.JSONFileLoader().exists(path)
+
+    def load_file(self, path: str) -> Any:
+        for suffix, opened in ((".json", open), (".json.gz", gzip.open)):
+            with suppress(FileNotFoundError), opened(path + suffix, "rb") as file:
+                return json.load(file, object_hook=_without_prose)
+        return None
+
+
+def _without_prose(entry: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(entry.get("documentation"), str):
+        entry["documentation"] = ""
+    return entry
+
+
 # Shared by all sessions, so that the services' descriptions are parsed once.
-LOADER = botocore.loaders.create_loader() if botocore else None
+LOADER = botocore.loaders.Loader(file_loader=_WithoutProse()) if botocore else None
 
 
 def require_sdk() -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import GroundworkError
 from ...prerequisites import too_old_for
 from ...reconcile.model import Actual, Desired, Fields
+from ...reconcile.parallel import side_by_side
 from ...reconcile.values import UNKNOWN
 from ..errors import AwsError, Cause
 from ..indexed import Indexed
@@ -67,12 +68,12 @@ class Bucket(Indexed):
         return "" if region == self.cloud.region else f"is in {region}, not in {self.cloud.region}"
 
     def details(self, actual: Actual) -> Fields:
-        read = partial(self.get, Bucket=actual.id)
-        encryption = read("get_bucket_encryption").get("ServerSideEncryptionConfiguration", {})
+        reads = ("get_bucket_encryption", "head_bucket", "get_public_access_block")
+        encryption, head, access = side_by_side(partial(self.get, one, Bucket=actual.id) for one in reads)
         return {
-            "region": read("head_bucket").get("BucketRegion", self.cloud.region),
-            "rule": next(iter(encryption.get("Rules", [])), {}),
-            "blocks": read("get_public_access_block").get("PublicAccessBlockConfiguration", {}),
+            "region": head.get("BucketRegion", self.cloud.region),
+            "rule": next(iter(encryption.get("ServerSideEncryptionConfiguration", {}).get("Rules", [])), {}),
+            "blocks": access.get("PublicAccessBlockConfiguration", {}),
         }
 
     def name_of(self, data: Fields) -> str:

@@ -24,6 +24,7 @@ class Endpoint(Ec2Resource):
     label = "endpoint"
     service_lost = "the VPC no longer reaches its service privately"
     fast = False
+    deleted_by_id = True
     usual_seconds: ClassVar[dict[str, int]] = {"create": 60, "delete": 120}
     listing = ("describe_vpc_endpoints", "VpcEndpoints")
     id_field = "VpcEndpointId"

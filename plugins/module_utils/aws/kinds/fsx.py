@@ -26,7 +26,14 @@ class FsxResource(Store, ABC):
         return list(map(self._with_tags, self.items(*self.listing, Filters=below)))
 
     def fetch(self, actual: Actual) -> Fields | None:
-        return next(map(self._with_tags, self.items(*self.listing, **{f"{self.id_field}s": [actual.id]})), None)
+        return next(map(self._with_tags, self._described(actual)), None)
+
+    def glance(self, actual: Actual) -> Fields | None:
+        data = next(iter(self._described(actual)), None)
+        return self._with_tags(data) if data and data["Lifecycle"] not in ("CREATING", "PENDING", "DELETING") else data
+
+    def _described(self, actual: Actual) -> list[Fields]:
+        return self.items(*self.listing, **{f"{self.id_field}s": [actual.id]})
 
     def status_of(self, data: Fields) -> str:
         # It stays AVAILABLE during an update. Optimizing, which takes hours, is not waited for.

@@ -30,6 +30,7 @@ class LaunchTemplate(Ec2Resource):
     label = "launch template"
     listing = ("describe_launch_templates", "LaunchTemplates")
     id_field = "LaunchTemplateId"
+    deleted_by_id = True
     name_field = "LaunchTemplateName"
     name_filter = "launch-template-name"
     disturbed_by = ("image", "disk", "device", "security_groups", "metadata", "user_data", "node_tags")

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ... import ownership
 from ...reconcile.model import Actual, Change, Consequence, Desired, EarlyStart, Fields, Impact
+from ...reconcile.parallel import side_by_side
 from ..cloud import Cloud
 from ..ec2 import Ec2Resource, tagged
 from ..resource import coming, going
@@ -112,8 +114,8 @@ class RouteTable(Ec2Resource):
         return not (isinstance(other.kind, NatGateway) and self.cloud.params["state"] == "absent")
 
     def send_delete(self, actual: Actual) -> None:
-        for association in _associations(actual.data).values():
-            self.call("disassociate_route_table", AssociationId=association)
+        disassociate = partial(self.call, "disassociate_route_table")
+        side_by_side(partial(disassociate, AssociationId=one) for one in _associations(actual.data).values())
         self.call("delete_route_table", RouteTableId=actual.id)
 
     def _take(self, actual: Actual, desired: Fields, subnets: list[str]) -> None:

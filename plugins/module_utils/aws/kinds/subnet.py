@@ -14,6 +14,7 @@ class Subnet(Ec2Resource):
     label = "subnet"
     listing = ("describe_subnets", "Subnets")
     id_field = "SubnetId"
+    deleted_by_id = True
     failed = ("failed", "failed-insufficient-capacity")
     uses = (Vpc, VpcBlock)
     fixed = ("vpc", "cidr", "zone")

@@ -15,6 +15,7 @@ class Vpc(Ec2Resource):
     label = "VPC"
     listing = ("describe_vpcs", "Vpcs")
     id_field = "VpcId"
+    deleted_by_id = True
     second_look_seconds = SEARCH_LAG_SECONDS
     fixed = ("cidr",)
     shown = ("cidr",)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from ...errors import GroundworkError
 from ...kube.texts import SHORTEST_MASKED
 from ...operation import Params, list_of, option
 from ...reconcile.model import Actual, Desired
+from ...reconcile.parallel import side_by_side
 from .. import addon_configuration
 from ..cloud import Cloud
 from ..kinds.addon import Addon
@@ -52,6 +54,8 @@ class Addons:
         self.addon.has_nodes = any(pool["min"] or pool["desired"] for pool in self.given["node_pools"])
         self.addon.cluster = cluster
         addons = self._with_the_agent()
+        # Each asks EKS for its versions, which are then remembered.
+        side_by_side(partial(self._version, one, kubernetes) for one in addons)
         early = [one for one in addons if one["before_nodes"] or one["name"] in BEFORE_NODES]
         if any(one["pod_identity"] for one in early):
             early += [one for one in addons if one["name"] == AGENT]
