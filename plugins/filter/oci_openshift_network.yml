@@ -29,6 +29,6 @@ RETURN:
   _value:
     description:
       - 'Options for M(groundwork.platform.oci_network): C(vcn), C(gateways), C(route_tables), C(security_lists),
-        C(security_groups) and C(subnets). In a VCN of yours, C(existing) takes the place of C(vcn), and
-        only the security groups are made.'
+        C(security_groups), C(subnets) and C(first_defined_tags). In a VCN of yours, C(existing) takes
+        the place of C(vcn), and only the security groups are made.'
     type: dict

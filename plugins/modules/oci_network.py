@@ -22,6 +22,9 @@ options:
       is deleted.
     type: str
     required: true
+  first_defined_tags:
+    description: With O(wait=false), these take the place of O(defined_tags).
+    type: dict
   vcn:
     description: A VCN to make.
     type: dict

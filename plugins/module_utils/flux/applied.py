@@ -52,7 +52,7 @@ class Applied(Component):
     def __init__(self, catalog: Catalog, scope: Scope, desired: Sequence[Object], *, afresh: bool) -> None:
         super().__init__(catalog, scope, desired)
         params = self._cluster.params
-        self._namespace, self._afresh = params["namespace"], afresh
+        self._namespace, self._afresh, self._manager = params["namespace"], afresh, MANAGER
         self._planned = {entry["key"] for entry in params["planned"] or []}
         self._substitutes = any(value_at(one, ("spec", "postBuild")) for one in desired)
         # As far as the plan has come. Any that the controller has made since the plan count too.

@@ -10,6 +10,7 @@ from ..end_of_support import past_its_end
 from ..errors import GroundworkError, some_of
 from ..git import part as git
 from ..git.branch import Branch
+from ..git.clone import opened
 from ..git.options import COMMON_OPTIONS, FILE, Request, request_of
 from ..git.options import OPTIONS as GIT_OPTIONS
 from ..git.paths import joined
@@ -208,6 +209,14 @@ def work(params: Params, runtime: Runtime) -> Result:
     return result | {"objects": objects, "version": draft.version, "notices": draft.notices + result["notices"]}
 
 
+def read_ahead(params: Params, runtime: Runtime) -> None:
+    draft = Draft(params, runtime)
+    # This checks the options before the repository is asked.
+    draft.request({})
+    with opened(params, runtime, writing=False) as branch:
+        draft(branch)
+
+
 OPERATION = Operation(
     "Keep Flux's own manifests in a Git repository",
     (
@@ -227,4 +236,5 @@ OPERATION = Operation(
         "version": option("str", "Flux's version.", returned="present", exempt=True),
         "notices": option("list", "What a reader of the plan should know.", elements="str", returned="present"),
     },
+    read_ahead=read_ahead,
 )

@@ -8,7 +8,9 @@ import shutil
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
+from ..once import Once
 from .binary import Git
 from .failures import GitFailed
 
@@ -44,9 +46,11 @@ class Branch:
         # All that its head holds, by path.
         self.entries: dict[str, Entry] = {}
 
-    def refresh(self) -> None:
+    def refresh(self, replies: Once | None = None) -> None:
+        """With the `replies` of a plan, the clone asks only once what the repository has."""
         git = self._git
-        listing = self._ask("ls-remote", "--heads" if self.name else "--symref", "--", git.url)
+        ask = partial(self._ask, "ls-remote", "--heads" if self.name else "--symref", "--", git.url)
+        listing = replies(git.path, ask) if replies else ask()
         heads = {name: commit for commit, name in re.findall(r"(?m)^(\w+)\trefs/heads/(.+)$", listing)}
         if not self.name:
             default = re.search(r"(?m)^ref: refs/heads/(.+)\tHEAD$", listing)

@@ -28,7 +28,7 @@ def opened(params: Params, runtime: Runtime, *, writing: bool) -> Iterator[Branc
         for path in [shared / _file_name(url, name), clone] if writing else [clone]:
             held.enter_context(_locked(path, Waiter(params["wait_timeout"], runtime.progress), runtime))
         branch = Branch(git, name)
-        branch.refresh()
+        branch.refresh(runtime.replies if params["phase"] == "plan" else None)
         yield branch
 
 

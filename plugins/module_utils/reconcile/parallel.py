@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from typing import TypeVar
 
@@ -21,6 +22,16 @@ def side_by_side(calls: Iterable[Callable[[], T]]) -> list[T]:
         return [call() for call in listed]
     with ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(lambda call: call(), listed))
+
+
+@contextmanager
+def meanwhile(calls: Iterable[Callable[[], object]]) -> Iterator[None]:
+    """They run beside the block, and end with it."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        started = list(map(pool.submit, calls))
+        yield
+    for one in started:
+        one.result()
 
 
 def in_order(

@@ -17,6 +17,10 @@ class Hooks(StackHooks):
             delete_after={"flux_git": ["flux_objects"]},
             always=["flux_stop"],
             in_one_go=["flux_former"],
+            # Most likely the cluster has what Git has, and then the plan finds the folder built.
+            read_early={
+                "flux_git": {"flux_objects_result": {"facts": {"installed_path": None}, "target": {"id": None}}}
+            },
             stands_on={"flux/git": []},
         )
 

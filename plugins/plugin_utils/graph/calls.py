@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...module_utils.errors import GroundworkError
 from ...module_utils.operation import Params, Result, Runtime
+from ...module_utils.reconcile.values import has_unknown
 from ..declarations import action_of, group_of
 from ..inputs.late import Earlier
 from ..plans.record import Journal
@@ -65,6 +67,19 @@ class Calls:
         # The part's own plan meets the same error, if it matters.
         with suppress(GroundworkError):
             operation.read_ahead(params, runtime)
+
+    def early_reads(self, runtime: Runtime) -> Iterator[Callable[[], None]]:
+        """What may run while the earlier stacks are planned. The part's own plan meets any error again."""
+
+        def read(module: str, options: Params) -> None:
+            operation = action_of(module).operation
+            with suppress(GroundworkError):
+                operation.read_ahead(operation.checked(self.of_the_run(module) | options)[0], runtime)
+
+        for part, stand_ins in self._stack.order.read_early.items():
+            with suppress(GroundworkError):
+                if (options := self._stack.options(part, stand_ins)) and not has_unknown(options):
+                    yield partial(read, self._stack.parts[part].module, options | {"phase": "plan"})
 
     def of_the_run(self, module: str) -> Params:
         """What the module is given unless its task says otherwise."""

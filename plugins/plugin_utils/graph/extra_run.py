@@ -59,7 +59,7 @@ class ExtraRun(StackRun):
         made = {one.arguments.get("part"): self.results[name].get("resources") for name, one in self.parts.items()}
         return {part: resources for part, resources in made.items() if resources and not self.inputs.destroy}
 
-    def options(self, part: str) -> Params | None:
+    def options(self, part: str, stand_ins: Params | None = None) -> Params | None:
         one = self.parts[part]
         if self.inputs.destroy:
             # Whatever its `when` says.
@@ -84,7 +84,7 @@ class ExtraRun(StackRun):
     def note(self, part: str, result: Result) -> None:
         super().note(part, result | {"place": self._places.get(part)})
 
-    def evaluate(self, one: Declaration, work: Callable[[Any], Any], *, with_references: bool = True) -> Any:
+    def evaluate(self, one: Declaration, work: Callable[[Any], Any], stand_ins: Params | None = None) -> Any:
         sources = {
             variable: Source(self.name, partial(self.value, giver), will_come=True)
             for variable, giver in self.references[one.name].items()

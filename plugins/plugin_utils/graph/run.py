@@ -10,6 +10,7 @@ from typing import Any
 from ...module_utils.errors import GroundworkError, bulleted
 from ...module_utils.once import Once
 from ...module_utils.operation import Params, Result, Runtime
+from ...module_utils.reconcile.parallel import meanwhile
 from ...module_utils.reconcile.values import has_unknown
 from ...module_utils.redaction import Redactor
 from ..inputs.gather import Gatherer
@@ -115,10 +116,12 @@ class Run:
     def _plan(self) -> Review:
         self._reading = runtime = replace(self._runtime, replies=Once())
         results: dict[str, list[Result]] = {}
-        for one in self._passes:
-            warnings = self._read_again(one.stack)
-            results[one.stack.name] = [*one.plan(runtime), {"warnings": warnings}]
-            runtime = replace(runtime, follows_changes=runtime.follows_changes or one.is_due("apply"))
+        later = [] if self._inputs.destroy else self._passes[1:]
+        with meanwhile([read for one in later for read in one.calls.early_reads(runtime)]):
+            for one in self._passes:
+                warnings = self._read_again(one.stack)
+                results[one.stack.name] = [*one.plan(runtime), {"warnings": warnings}]
+                runtime = replace(runtime, follows_changes=runtime.follows_changes or one.is_due("apply"))
         foundations = {place: needed for one in self._running for place, needed in one.foundations().items()}
         return Review(self._inputs, results, foundations, self._waiting())
 

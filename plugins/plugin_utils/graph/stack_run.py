@@ -148,7 +148,7 @@ class StackRun:
         """With secrets masked."""
         return self.value(f"{self.name}_outputs")
 
-    def options(self, part: str) -> Params | None:
+    def options(self, part: str, stand_ins: Params | None = None) -> Params | None:
         """None if it is switched off."""
         one = self.parts[part]
 
@@ -157,13 +157,13 @@ class StackRun:
                 return None
             return spread(self.defaults(one, templar) | native(templar.template(one.arguments)))
 
-        return self.evaluate(one, evaluated)
+        return self.evaluate(one, evaluated, stand_ins)
 
     def options_ahead(self, part: str) -> Params:
         """Those that need no other part."""
         one = self.parts[part]
         # The group's. The module's own may refer to other parts.
-        defaults = self.evaluate(one, lambda templar: native(templar.template(one.defaults[0])), with_references=False)
+        defaults = self.evaluate(one, lambda templar: native(templar.template(one.defaults[0])), {})
         return defaults | {"part": one.arguments["part"]}
 
     def defaults(self, one: Declaration, templar: Any) -> Params:
@@ -172,13 +172,19 @@ class StackRun:
             found |= native(templar.template(given))
         return found
 
-    def evaluate(self, one: Declaration, work: Callable[[Any], Any], *, with_references: bool = True) -> Any:
-        """A template sees only what it refers to, so it can't read a result that its step does not wait for."""
+    def evaluate(self, one: Declaration, work: Callable[[Any], Any], stand_ins: Params | None = None) -> Any:
+        """A template sees only what it refers to, so it can't read a result that its step does not wait for.
+
+        Ahead of its step, it sees the `stand_ins` in place of all that, and has no cluster.
+        """
         with TEMPLATING:
-            variables = {name: value() for name, value in self._earlier.items() if name in one.names}
-            variables |= self.referred_to(one) if with_references else {}
+            if stand_ins is None:
+                variables = {name: value() for name, value in self._earlier.items() if name in one.names}
+                variables |= self.referred_to(one)
+                variables |= {"run": self._run | {"cluster": self.cluster}} if "run" in one.names else {}
+            else:
+                variables = stand_ins | {"run": self._run}
             variables |= {**one.variables, "settings": Checked(self.settings, destroy=self.inputs.destroy)}
-            variables |= {"run": self._run} if "run" in one.names else {}
             try:
                 return work(self.inputs.templar.copy_with_new_env(available_variables=variables))
             except AnsibleError as error:
@@ -192,12 +198,11 @@ class StackRun:
 
     @property
     def _run(self) -> Params:
-        """The variable `run` of a stack's role."""
+        """The variable `run` of a stack's role, but for its `cluster`."""
         inputs = self.inputs
         return {
             "phase": self.phase,
             "destroy": inputs.destroy,
-            "cluster": self.cluster,
             "proxy": inputs.route.proxy,
             "jump_host": inputs.route.jump_host,
             "aws_sign_in": inputs.built and Checked(inputs.built, destroy=inputs.destroy).aws_sign_in,

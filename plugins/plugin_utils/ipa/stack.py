@@ -38,6 +38,7 @@ class Hooks(StackHooks):
             },
             # While Argo CD watches, a removal from Git is a change to sync.
             in_one_go=["ipa_git"] if getattr(self.settings, "argo_enabled", False) else [],
+            read_early={"ipa_backups": {}, "ipa_edge": {}},
             stands_on={"ipa/git": [], "ipa/storage": ["ipa/backups", "aws_eks/network"]},
         )
 
