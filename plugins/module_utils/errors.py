@@ -29,7 +29,8 @@ def on_a_disk_that_may_fill() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        # The last is how tempfile says that each folder that it knows is full.
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT) and "No usable temporary directory" not in str(error):
             raise
         file = error.filename2 or error.filename or "a temporary file"
         raise GroundworkError(f"Can't write {file}: {error.strerror}. Make room, and run again.") from None

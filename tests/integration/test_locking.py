@@ -68,6 +68,16 @@ def test_a_run_that_planned_first_does_not_overwrite_a_later_one(built, lab):
     assert "203.0.113.0/24" in sources(get(lab, "network/security_group/cluster-lb-nsg")["rules"], 6443)
 
 
+def test_the_outputs_are_saved_before_the_lease_is_released(built, lab):
+    """Or a run that stalls there would later write over those of the next."""
+    file, seen = built.directory / "artifacts/cluster/oci_openshift.outputs.json", []
+    file.unlink(missing_ok=True)
+    built.set(compute_count=4)
+    lab.inject(Fault("DeleteBucket", lease=True, after=lambda: seen.append(file.exists())))
+    built.site()
+    assert seen == [True]
+
+
 @pytest.mark.exhaustive
 def test_a_run_whose_lease_is_taken_stops(built, lab):
     """Its one write is throttled until the next renewal, which is half a minute away."""

@@ -4,6 +4,7 @@ import re
 
 from lab.faults import Fault
 from tests.soak.sample import each_journey, each_stack
+from tests.soak.worlds import STACKS
 
 WORDS = "Said by the lab"
 HAS_A_WORK_REQUEST = re.compile(r"CreateImage|.*(LoadBalancer|Backend|Listener).*|DeleteTag|CascadeDeleteTagNamespace")
@@ -22,6 +23,14 @@ ENDINGS = {
     "CreateAddon": ("DescribeAddon", "addonName", {"status": "CREATE_FAILED"} | UNHEALTHY),
     "CreateDBInstance": ("DescribeDBInstances", "DBInstanceStatus", {"DBInstanceStatus": "failed"}),
     "CreateFileSystem": ("DescribeFileSystems", "LifeCycleState", {"LifeCycleState": "error"}),
+}
+SYSTEM_FAILED = {"Lifecycle": "FAILED", "FailureDetails": {"Message": WORDS}}
+FSX_FAILED = {"Lifecycle": "FAILED", "LifecycleTransitionReason": {"Message": WORDS}}
+# Two of these calls have the names of other services' calls.
+FSX_ENDINGS = {
+    "CreateFileSystem": ("DescribeFileSystems", "OwnerId", SYSTEM_FAILED),
+    "CreateStorageVirtualMachine": ("DescribeStorageVirtualMachines", "StorageVirtualMachineId", FSX_FAILED),
+    "CreateVolume": ("DescribeVolumes", "VolumeId", FSX_FAILED),
 }
 
 
@@ -54,10 +63,12 @@ def test_a_failed_work_request_is_told_and_the_next_run_finishes(world, journey,
     sweep(sorted(filter(HAS_A_WORK_REQUEST.fullmatch, {call.operation for call in undisturbed.writes})), check)
 
 
-@each_stack(among=["aws_eks", "ipa"])
-def test_a_resource_that_ends_in_a_failed_state_is_told(world, sweep):
+@each_stack(among=["aws_eks", "ipa", "more_of_eks", "more_of_ipa"])
+def test_a_resource_that_ends_in_a_failed_state_is_told(world, stack, sweep):
+    endings = ENDINGS if stack in STACKS else FSX_ENDINGS
+
     def check(operation):
-        (describe, field, ending), seen = ENDINGS[operation], set()
+        (describe, field, ending), seen = endings[operation], set()
 
         def meddle(call):
             seen.add(call.operation)
@@ -69,4 +80,4 @@ def test_a_resource_that_ends_in_a_failed_state_is_told(world, sweep):
             run = world.go("build", wait_timeout=15)
         assert_stopped(run, WORDS if WORDS in str(ending) else next(iter(ending.values())))
 
-    sweep(sorted(ENDINGS.keys() & {call.operation for call in world.undisturbed("build").writes}), check)
+    sweep(sorted(endings.keys() & {call.operation for call in world.undisturbed("build").writes}), check)

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 from ansible_collections.groundwork.platform.plugins.module_utils import programs
+from ansible_collections.groundwork.platform.plugins.module_utils.errors import GroundworkError
+from ansible_collections.groundwork.platform.plugins.module_utils.kube.lease import LeaseObject
 from ansible_collections.groundwork.platform.plugins.module_utils.operation import Operation, Runtime
 
 from tests.playbooks import OLDEST, ROOT
@@ -30,6 +32,13 @@ def test_a_module_tells_of_a_full_disk_and_of_what_it_had_written(number):
     result = Operation("", (), {}, work, {}).execute({}, set(), Runtime())
     assert (result["failed"], result["changed"]) == (True, True)
     assert result["msg"].startswith("Can't write /some/file: No room.")
+
+
+def test_a_lease_that_finds_no_temporary_folder_fails_in_the_way_that_its_keeper_expects(monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", None)
+    monkeypatch.setattr("tempfile._candidate_tempdir_list", lambda: ["/dev/full"])
+    with pytest.raises(GroundworkError, match="Make room"):
+        LeaseObject(dict, Runtime(), "name", "namespace").read()
 
 
 def test_no_part_of_a_compiled_file_stays_in_the_cache(tmp_path):

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import Any
 from urllib.parse import quote
 
-from ..errors import GroundworkError
+from ..errors import GroundworkError, on_a_disk_that_may_fill
 from ..lease import HOLDER, LEASE_SECONDS, Denied, Entries, Reading, Store, name_for
 from ..operation import Params, Runtime
 from .catalog import annotations_of
@@ -73,7 +73,9 @@ class LeaseObject(Store):
     def _call(self, method: str, path: str, expected: tuple[int, ...], body: Any = None) -> Object | None:
         """None after an expected error. After any other, the next call reads the kubeconfig again."""
         is_new = self._cluster is None
-        cluster = self._cluster = self._cluster or self._cleanup.enter_context(connected(self._params(), self._runtime))
+        with on_a_disk_that_may_fill():
+            cluster = self._cluster or self._cleanup.enter_context(connected(self._params(), self._runtime))
+        self._cluster = cluster
         try:
             return cluster.call(method, path, body)
         except GroundworkError as error:

@@ -15,8 +15,8 @@ argument_specs:
     author: The groundwork.platform maintainers
     options:
       oci_network_wanted:
-        description: 'These options of M(groundwork.platform.oci_network): C(part), C(vcn), C(existing),
-          C(gateways), C(route_tables), C(security_lists), C(security_groups), C(subnets).'
+        description: 'These options of M(groundwork.platform.oci_network): C(part), C(first_defined_tags),
+          C(vcn), C(existing), C(gateways), C(route_tables), C(security_lists), C(security_groups), C(subnets).'
         type: dict
     examples: |
       - name: Make a VCN with one private subnet

@@ -100,7 +100,7 @@ class MoreOfEks(Variant, AwsEks):
 
 
 class MoreOfOci(Variant, OciOpenShift):
-    own_calls = r"Bucket|Object|Preauth|Multipart|LaunchInstance|tachInstancePool|PrivateIps|Resolver|^kubernetes"
+    own_calls = r"Bucket|Object|Preauth|Multipart|LaunchInstance|tachInstancePool|PrivateIps|UpdateResolver|^kubernetes"
     own_writes = r"groundwork-draining|groundwork-zones|second_image|load_balancers/(api|apps)\b"
     upgrade: ClassVar = {"compute_image_source_uri": SECOND_IMAGE, "removed_workers": ["demo-compute-2"]}
 
@@ -114,8 +114,9 @@ class MoreOfOci(Variant, OciOpenShift):
             "groundwork_allow_delete": ["nodes/node/demo-compute-2"],
         }
         ask_for_first_pass(project, image_file=str(project.write("agent.iso", "an image")))
-        project.set(dns_zone_id=tenancy.plant_zone(self.lab, "example.com"))
-        project.set(enable_public_api_lb=True, enable_public_apps_lb=False, create_private_dns=True)
+        view = tenancy.resolver_of(self.lab, tenancy.plant_vcn(self.lab, "hub"))["defaultViewId"]
+        project.set(dns_zone_id=tenancy.plant_zone(self.lab, "example.com", scope="PRIVATE", viewId=view))
+        project.set(enable_private_dns=True, enable_public_api_lb=False, enable_public_apps_lb=True)
         return project
 
     def faults(self):
@@ -137,7 +138,8 @@ class MoreOfOci(Variant, OciOpenShift):
     def essence(self):
         nodes = self.kube.get("/api/v1/nodes")["items"]
         cordoned = [f"- cordoned: {one['metadata']['name']}" for one in nodes if one["spec"].get("unschedulable")]
-        return super().essence() + cordoned
+        # The digest of the drivers' settings is of ids.
+        return [re.sub(r"drivers=\w+", "drivers=*", line) for line in super().essence()] + cordoned
 
 
 class MoreOfIpa(Variant, Ipa):
