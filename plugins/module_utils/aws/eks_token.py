@@ -8,11 +8,13 @@ this file's path.
 from __future__ import annotations
 
 import base64
+import fcntl
 import json
 import os
 import re
 import sys
 import time
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -82,6 +84,9 @@ def main(cluster: str, region: str, kept: str = "") -> None:
         print(credential(cluster, region, _keys()))
         return
     last = Path(kept)
+    # Of the helm commands that ask at once, only the first loads botocore. The lock ends with this process.
+    with suppress(OSError):  # NFS has no such lock.
+        fcntl.flock(os.open(last.parent, os.O_RDONLY), fcntl.LOCK_EX)
     if time.time() - last.stat().st_mtime > REUSE_SECONDS:
         os.umask(0o077)
         new = Path(f"{kept}.{os.getpid()}")

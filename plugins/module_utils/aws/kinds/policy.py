@@ -18,6 +18,7 @@ class Policy(IamResource):
     argument = "PolicyArn"
     id_field = "Arn"
     name_field = "PolicyName"
+    details_are_for_comparing = True
 
     def listed(self, parent: Actual | None) -> list[Fields | None]:
         policies = self.items("list_policies", "Policies", Scope="Local", PaginationConfig={"PageSize": 1000})
@@ -121,6 +122,7 @@ class RolePolicy(Policy):
     replaced_by = ("name",)
     replacement_keeps_name = False
     shown = ("roles",)
+    details_are_for_comparing = False
 
     def could_be_managed(self, name: str) -> bool:
         return super().could_be_managed(name) or name in self.desired_names.values()
