@@ -16,7 +16,7 @@ OF_THE_TWIN = {
     "production": TWIN,
     "tour": TWIN,
     "openshift.example.com": f"{TWIN}.example.com",
-    "lab.example.org": f"{TWIN}.example.org",
+    '"lab.example.org': f'"{TWIN}.example.org',
     "123.45.67.": "98.76.54.",
     'groundwork_kubeconfig": "{{ lab_kubeconfig }}': f'groundwork_kubeconfig": "~/.kube/{TWIN}',
 }
