@@ -19,7 +19,7 @@ HELM, HELMFILE = str(HELMS["helm 4"]), ROOT / ".tools/helmfile/bin/helmfile"
 INSTALL, QUIET, CHANGE = "install", "nothing to do", "change"
 FEW, MANY, NAMESPACES = 10, 100, 10
 # As many as groundwork runs at once.
-PROCESSES = {"renders": 8, "installs": 10}
+PROCESSES = 8
 MAX_MEGABYTES = 400
 # The most that ours may take, as a share of the peer's time.
 OF_THE_LOOP = {INSTALL: 1 / 3, QUIET: 1 / 4}
@@ -124,7 +124,7 @@ def bare_helm(project, releases):
         project.write(f"bare/{name}", "\n".join(map(shlex.join, commands)))
         for name, commands in (("renders", renders), ("installs", installs))
     ]
-    script = " && ".join(f"xargs -L1 -P{PROCESSES[one.name]} {shlex.quote(HELM)} < bare/{one.name}" for one in files)
+    script = " && ".join(f"xargs -L1 -P{PROCESSES} {shlex.quote(HELM)} < bare/{one.name}" for one in files)
     env = project.env | {"KUBECONFIG": str(project.lab.kubeconfig), "GOGC": "300"}
     return {INSTALL: Side("bare helm", [], ["sh", "-c", script], env, project.directory)}
 
@@ -176,7 +176,7 @@ def figures(project, releases, contenders, rounds):
                 for key, sample in one_round(project, releases, contender, times).items():
                     samples.setdefault(key, []).append(sample)
     for contender in contenders:
-        # The loop holds one release at a time, and bare helm ten.
+        # The loop holds one release at a time, and bare helm eight.
         some = {loop: 2, bare_helm: FEW}.get(contender)
         peaks |= one_round(project, releases[:some], contender, peak)
     medians = {key: list(map(statistics.median, zip(*runs, strict=True))) for key, runs in samples.items()}

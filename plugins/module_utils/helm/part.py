@@ -23,8 +23,6 @@ from .options import RELEASE, Spec, hidden_values, key_of, specs_of
 from .plain import write_chart
 from .release import Release
 
-# Releases. Most of Helm's time is waiting, and each process takes about 30 MB.
-AT_ONCE = 10
 IN_EVERY_CLUSTER = {"default", "kube-node-lease", "kube-public", "kube-system"}
 OPTIONS = {
     "releases": list_of(
@@ -95,7 +93,7 @@ def _part(cluster: Cluster, specs: list[Spec]) -> tuple[Part, Release]:
     release = Release(catalog, scope, specs)
     namespace = Namespace(catalog, scope, used, release.inventory)
     labels = NamespaceLabels(cluster, scope, specs, release.inventory, namespace)
-    part = Part([namespace, labels, release], target=cluster.target, threads=AT_ONCE)
+    part = Part([namespace, labels, release], target=cluster.target)
     asked_for = {spec.namespace for spec in specs if spec.given["create_namespace"]} - IN_EVERY_CLUSTER
     managed = [
         name for name in used if namespace.is_managed(name) or (name in asked_for and name not in namespace.live)
