@@ -53,6 +53,12 @@ def test_a_quota_error_or_a_denial_names_the_resource_and_the_call(world, journe
         kind, fault = point
         world.begin(journey)
         run, _ = run_with(world, journey, kind, fault(kind[0]))
+        if (kind[0], fault) == ("autoscaling", denial):
+            # The policy of the last release allows no such call, so the run says so and goes on.
+            assert re.search(rf"\w+/\S+: its Auto Scaling group is not tagged: .*{kind[1]}.*{WORDS}", run.text), (
+                run.output
+            )
+            return
         assert_told(run, *kind)
         assert re.search(r"(could not \w+|-) \w+/\S+: ", run.text), run.output
 
@@ -74,6 +80,16 @@ def test_a_denied_read_is_not_an_absence_to_a_plan(world, sweep):
     with world.meddling(calls.append):
         assert world.go("settled", "--check").plan == []
     sweep(kinds_of(calls), check)
+
+
+@each_stack("helm_releases", among=["helm_releases"])
+def test_a_login_with_nowhere_to_look_is_told_what_the_server_said(world):
+    kind = "kubernetes", "GET secrets"
+    world.begin("build")
+    world.set({})
+    run, _ = run_with(world, "build", kind, denial(kind[0]), "--check")
+    assert "no namespace that it may read is named" in run.text
+    assert_told(run, *kind)
 
 
 @each_journey(journeys=["destroy"])

@@ -103,7 +103,7 @@ class Inventory:
         listed = [one.get("namespace") for one in self._cluster.params["releases"] or []]
         search = self._search = Search(self._cluster, self._scope, "releases")
         search.run(listed, self._secrets_in, leads)
-        search.require_a_place()
+        search.require_a_place(self._cluster.denials["/api/v1/secrets"])
         return search.found
 
     def is_managed(self, key: str) -> bool:

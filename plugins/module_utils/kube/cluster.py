@@ -74,6 +74,8 @@ class Cluster:
         self.default_namespace: str | None = None
         # What could not be seen, for the reader of a plan.
         self.notices: set[str] = set()
+        # By path, what `items_if_allowed` was told.
+        self.denials: dict[str, Refused] = {}
         # The server's time at its last reply.
         self.date = ""
         self._in_use = {"kube-system"}
@@ -213,6 +215,7 @@ class Cluster:
         except Refused as error:
             if error.status != 403:
                 raise
+            self.denials[path] = error
             return None
 
     def patch(self, path: str, body: Object, how: str = MERGE, **query: Any) -> Object:

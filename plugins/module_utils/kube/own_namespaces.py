@@ -49,12 +49,12 @@ class Search:
         self.cluster.work_in(self.searched)
         self._tell()
 
-    def require_a_place(self) -> None:
+    def require_a_place(self, denial: Exception) -> None:
         if not self.searched:
             raise GroundworkError(
                 f"This login can't list {self.what} in all namespaces, and no namespace that it may read is named. To"
                 f" say where to look, keep the {self.what} listed with state: absent, or set the namespace of the"
-                " kubeconfig's context."
+                f" kubeconfig's context. {denial}"
             )
 
     def _in_keys(self) -> list[str]:

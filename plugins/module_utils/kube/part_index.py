@@ -97,6 +97,7 @@ class PartIndex:
     def _add_own_namespaces(
         self, listing: Listing, kinds: list[ApiKind], places: Collection[str], *, is_blind: bool
     ) -> None:
+        denial = listing.gaps[kinds[0].name]
         for kind in kinds:
             del listing.gaps[kind.name]
 
@@ -113,7 +114,7 @@ class PartIndex:
         search = Search(self._cluster, self._scope, "objects")
         search.run(listed, read, lambda one: _said([one], NAMESPACES))
         if is_blind:
-            search.require_a_place()
+            search.require_a_place(denial)
         listing.objects += search.found
         self._closed = search.closed
 
