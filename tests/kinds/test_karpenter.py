@@ -85,6 +85,12 @@ def test_they_come_and_go_with_the_switch(module):
     module.lives("karpenter/queue", ON, ON | {"tags": {"team": "data"}}, ON)
 
 
+def test_a_lost_reply_to_adding_the_profiles_role_is_got_over(module):
+    module.lab.inject(Fault("AddRoleToInstanceProfile", lose_reply=True))
+    module(**ON)
+    assert module(**ON, phase="plan")["changes"] == []
+
+
 def test_events_reach_an_encrypted_queue_and_nodes_may_join_and_drift_is_repaired(module):
     lab, options = module.lab, ON | {"role_path": "/platform/"}
     sqs, events, iam = map(lab.client, ("sqs", "events", "iam"))

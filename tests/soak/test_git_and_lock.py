@@ -14,6 +14,7 @@ from tests.soak.machines import Clock
 from tests.soak.sample import Vacuous, each_stack
 from tests.soak.secret_inputs import over_https
 from tests.soak.test_refusals import WORDS, denial
+from tests.waiting import until
 
 # Each with how many times in a row it comes. A denial stays.
 TROUBLES = {
@@ -74,6 +75,8 @@ class Holding:
         self.clock.set(RENEW_SECONDS + 1)
         self._renewing.wait(60)
         if self.is_lapsing:
+            # By its second try, the run has read the first denial.
+            until(lambda: self.trouble.hits > 1)
             self.clock.set(LEASE_SECONDS - 25, races=True)
 
 

@@ -13,6 +13,7 @@ from tests.integration.aws.leftovers import guard, serve
 from tests.integration.first_pass import ask_for_first_pass
 from tests.integration.tenancy import SECOND_IMAGE
 
+from .account import ID
 from .aws_eks import SERVER, AwsEks
 from .ipa import Ipa
 from .oci_openshift import OciOpenShift
@@ -88,6 +89,11 @@ class MoreOfEks(Variant, AwsEks):
         super().begin(journey)
         if journey == "destroy":
             self._plant_leftovers()
+
+    def essence(self):
+        """A node class names its subnets and its group by id."""
+        keys = self.keys_by_id()
+        return [ID.sub(lambda found: keys.get(found[0], "ID"), line) for line in super().essence()]
 
     def _plant_leftovers(self):
         subnet = account.named(self.lab, "subnet", f"demo-private-{REGION}a")

@@ -12,6 +12,7 @@ from ...reconcile.model import Actual, Change, Consequence, Desired, Fields, Imp
 from ...reconcile.parallel import side_by_side
 from ...waiting import NotYet
 from ..cloud import Cloud, filters
+from ..errors import AwsError
 from ..node_impact import nodes
 from ..tags import Tags, as_list, as_mapping
 from .cluster import Cluster
@@ -50,7 +51,13 @@ class InstanceProfile(OfKarpenter):
     def send_changes(self, actual: Actual, desired: Fields, changed: Fields) -> None:
         # A profile holds one role.
         _empty(self.cloud, actual.data)
-        self.call("add_role_to_instance_profile", InstanceProfileName=actual.id, RoleName=desired["role"])
+        try:
+            self.call("add_role_to_instance_profile", InstanceProfileName=actual.id, RoleName=desired["role"])
+        except AwsError as error:
+            # After a lost reply, the repeat finds the profile full.
+            roles = (self.fetch(actual) or {}).get("Roles", []) if error.code == "LimitExceeded" else []
+            if desired["role"] not in (one["RoleName"] for one in roles):
+                raise
 
     def send_tags(self, actual: Actual, tags: Tags) -> None:
         self.call("tag_instance_profile", InstanceProfileName=actual.id, Tags=as_list(tags))
