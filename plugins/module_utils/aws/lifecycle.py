@@ -83,7 +83,7 @@ class Lifecycle(Kind, ABC):
         """May be called again after any error."""
 
     def glance(self, actual: Actual) -> Fields | None:
-        """The same for a wait, which needs no tags until it is ready."""
+        """`fetch` for a wait, which needs no tags until it is ready."""
         return self.fetch(actual)
 
     def details(self, actual: Actual) -> Fields:

@@ -57,11 +57,6 @@ class Bucket(Resource):
         # A listing has no ids.
         return super().as_actual(data | {"id": data["name"]}, parent)
 
-    def compare(self, actual: Actual, desired: Desired) -> list[Difference]:
-        """Only its tags can differ, and an early start has just the first of them."""
-        is_early = not self.cloud.params["wait"] and self.cloud.params["first_defined_tags"] is not None
-        return [] if is_early else super().compare(actual, desired)
-
     def address(self, actual: Actual) -> tuple[str, ...]:
         return self.namespace, actual.name
 
