@@ -204,6 +204,10 @@ def test_gateways_come_and_go_alone(project, cluster):
 
 def test_a_second_run_changes_nothing_a_destroy_leaves_nothing_and_no_secret_is_shown(project, cluster):
     runs = build(project, cluster)
+    # As after a restore from a backup, so that only a dry run could tell that it is as it was applied.
+    [policy] = cluster.get("/apis/security.istio.io/v1/peerauthentications")["items"]
+    place = "/apis/security.istio.io/v1/namespaces/{namespace}/peerauthentications/{name}".format(**policy["metadata"])
+    cluster.call("PATCH", place, {"metadata": {"managedFields": [{}]}})
     # With Istio's webhook down, a plan must still be possible: it is what repairs istiod.
     hook = {"name": "validation.istio.io", "sideEffects": "None", "admissionReviewVersions": ["v1"]}
     hook["clientConfig"] = {"url": f"https://127.0.0.1:{free_ports(1)[0]}/"}

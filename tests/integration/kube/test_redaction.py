@@ -20,6 +20,6 @@ def test_a_password_that_is_a_common_word_garbles_nothing_that_the_run_acts_on(p
     plan = json.loads((project.directory / "artifacts/cluster/plan.json").read_text())
     [change] = plan["stacks"]["helm_releases"]["changes"]
     assert (change["action"], change["kind"], change["key"]) == ("delete", "release", "releases/apps/store")
-    assert [one["impact"] for one in change["consequences"]] == ["data"]
+    assert [one["impact"] for one in change["consequences"]] == ["data", "outage", "outage"]
     assert change["name"] == "apps/store"
     assert "would (secret)" in change["consequences"][0]["text"]
